@@ -1,6 +1,7 @@
 """Pictures as models want them: upright, opaque and in RGB."""
 
 import base64
+import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from sorites.errors import FileError
 from sorites.models.chat import NoReplyError
+from sorites.runtime.cache import digest
 
 MOST_PIXELS = 80_000_000
 # Some of Pillow's other formats are read by running a program, such as Ghostscript.
@@ -33,6 +35,10 @@ def open_picture(path: Path) -> Image.Image:
             return upright.convert("RGB")
         layer = upright.convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", layer.size, "white"), layer).convert("RGB")
+
+
+def pixel_hash(picture: Image.Image) -> str:
+    return digest(picture.size, picture.mode, hashlib.sha256(picture.tobytes()).hexdigest())
 
 
 def _upright(picture: Image.Image) -> Image.Image:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sorites.kb.knowledge_base import KnowledgeBase
 from sorites.perception import wanted
-from sorites.perception.cache import Cache, Cached
+from sorites.perception.cache import Cached
 from sorites.perception.experts.captioner import Captioner
 from sorites.perception.experts.detector import Detector
 from sorites.perception.experts.ocr import Ocr
@@ -14,13 +14,14 @@ from sorites.perception.experts.protocol import Expert
 from sorites.perception.experts.selection import Confident, People
 from sorites.perception.experts.tagger import Tagger
 from sorites.perception.settings import DETR, Part, SightSettings
+from sorites.runtime.cache import Cache
 from sorites.runtime.extras import require
 
 
 class Panel:
     def __init__(self, settings: SightSettings, kb: KnowledgeBase | None) -> None:
         self._settings, self._given_kb = settings, kb
-        self._cache = Cache(settings.cache, settings.fresh)
+        self._cache = Cache("perception", settings.cache, settings.fresh)
 
     def expert(self, part: Part) -> Expert:
         settings = self._settings

@@ -9,12 +9,12 @@ from PIL.Image import Image
 from sorites.errors import FileError, SoritesError
 from sorites.kb.knowledge_base import KnowledgeBase
 from sorites.models.pictures import open_picture
-from sorites.perception.cache import digest
 from sorites.perception.description import Description
 from sorites.perception.experts import azure
 from sorites.perception.experts.protocol import Expert
 from sorites.perception.panel import Panel
 from sorites.perception.settings import Part, SightSettings
+from sorites.runtime.cache import digest
 from sorites.runtime.files import sha256_of
 
 __all__ = ["Part", "Sight", "SightSettings"]

@@ -9,12 +9,13 @@ from PIL.Image import Image
 
 from sorites.errors import SoritesError
 from sorites.models.chat import ChatModel, Finish, Message, ModelSettings, NoReplyError
+from sorites.models.pictures import pixel_hash
 from sorites.models.specs import load_model
+from sorites.models.weights import Weights, not_a_strip
 from sorites.perception.boxes import area, box_of, corners, overlap, widened
-from sorites.perception.cache import digest, pixel_hash
 from sorites.perception.description import Description, Finding
 from sorites.perception.experts.protocol import Expert
-from sorites.perception.experts.weights import Weights, not_a_strip
+from sorites.runtime.cache import digest
 from sorites.scenes.relations import Box
 
 _PROMPT = "Say in one short sentence what this picture shows."

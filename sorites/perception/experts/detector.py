@@ -8,10 +8,10 @@ from typing import Any
 from PIL.Image import Image
 
 from sorites.errors import SoritesError
+from sorites.models.weights import Weights, not_a_strip
 from sorites.perception.boxes import area, from_corners, strongest_first
-from sorites.perception.cache import digest
 from sorites.perception.description import Description, Finding
-from sorites.perception.experts.weights import Weights, not_a_strip
+from sorites.runtime.cache import digest
 
 _MOST_GUESSES = 300
 _OWLS = ("owlvit", "owlv2")

@@ -12,13 +12,13 @@ from PIL.Image import Image
 
 from sorites.errors import FileError, SoritesError, warn
 from sorites.models.pictures import open_picture
+from sorites.models.weights import Weights
 from sorites.perception.boxes import WHOLE, area, box_of, corners, nesting, overlap, strongest_first
-from sorites.perception.cache import Cache, digest
 from sorites.perception.description import UNKNOWN, Description, Finding
 from sorites.perception.experts.protocol import Expert
-from sorites.perception.experts.weights import Weights
 from sorites.perception.matching.blobs import blobs
 from sorites.perception.matching.crops import Floats, square_crop, unit
+from sorites.runtime.cache import Cache, digest
 from sorites.runtime.files import sha256_of
 from sorites.runtime.progress import progress
 from sorites.scenes.relations import Box

@@ -7,7 +7,7 @@ from PIL.Image import Image
 
 from sorites.errors import warn
 from sorites.perception.boxes import area, box_of, inside, nesting, overlap, strongest_first
-from sorites.perception.cache import Cache, Cached, digest
+from sorites.perception.cache import Cached
 from sorites.perception.description import UNKNOWN, Description, Finding
 from sorites.perception.experts.detector import THRESHOLDS
 from sorites.perception.experts.protocol import Expert
@@ -15,6 +15,7 @@ from sorites.perception.experts.selection import confident
 from sorites.perception.matching.lookalikes import Lookalikes
 from sorites.perception.matching.naming import NAMED, Namer, NoNamerError
 from sorites.perception.matching.phrases import IN_COCO, SAME_IN_COCO
+from sorites.runtime.cache import Cache, digest
 
 _APART = 0.4
 

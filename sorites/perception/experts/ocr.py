@@ -10,10 +10,10 @@ from typing import Any
 from PIL.Image import Image
 
 from sorites.errors import FileError, SoritesError
+from sorites.models.weights import not_a_strip
 from sorites.perception.boxes import from_corners
-from sorites.perception.cache import digest
 from sorites.perception.description import Description, Finding
-from sorites.perception.experts.weights import not_a_strip
+from sorites.runtime.cache import digest
 from sorites.runtime.extras import require
 from sorites.runtime.files import sha256_of
 from sorites.scenes.relations import Box

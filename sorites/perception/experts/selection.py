@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from PIL.Image import Image
 
 from sorites.perception.boxes import box_of, overlap, strongest_first
-from sorites.perception.cache import digest
 from sorites.perception.description import Description, Finding
 from sorites.perception.experts.protocol import Expert
+from sorites.runtime.cache import digest
 
 _SAME_THING = 0.5
 _SAME_THING_BY_ANOTHER_NAME = 0.85

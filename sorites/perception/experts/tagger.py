@@ -6,9 +6,9 @@ from typing import Any
 
 from PIL.Image import Image
 
-from sorites.perception.cache import digest
+from sorites.models.weights import Weights, not_a_strip
 from sorites.perception.description import Description, Finding
-from sorites.perception.experts.weights import Weights, not_a_strip
+from sorites.runtime.cache import digest
 
 _MOST_TAGS = 10
 _LEAST_SHARE = 0.05

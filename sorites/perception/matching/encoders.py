@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from sorites.perception.experts.weights import Weights
+from sorites.models.weights import Weights
 from sorites.perception.matching.crops import Floats, unit
 from sorites.perception.settings import DINO
 

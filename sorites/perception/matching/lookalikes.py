@@ -9,13 +9,13 @@ import numpy as np
 from PIL.Image import Image
 
 from sorites.perception.boxes import inside, nesting, overlap
-from sorites.perception.cache import Cache, digest
 from sorites.perception.description import UNKNOWN, Description, Finding
 from sorites.perception.experts.protocol import Expert
 from sorites.perception.matching.crops import Floats, square_crop
 from sorites.perception.matching.encoders import Dino
 from sorites.perception.matching.regions import Region, heat_of, regions
 from sorites.perception.matching.seeds import sprite_seeds
+from sorites.runtime.cache import Cache, digest
 from sorites.scenes.relations import Box
 from sorites.scenes.sprites.sheets import index, sprites_of
 

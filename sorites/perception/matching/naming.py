@@ -8,7 +8,6 @@ from PIL.Image import Image
 
 from sorites.errors import SoritesError
 from sorites.perception.boxes import box_of, inside, overlap
-from sorites.perception.cache import Cache, digest
 from sorites.perception.description import UNKNOWN, Description, Finding
 from sorites.perception.experts.protocol import Expert
 from sorites.perception.experts.selection import confident
@@ -16,6 +15,7 @@ from sorites.perception.matching.crops import Floats, square_crop
 from sorites.perception.matching.encoders import Siglip
 from sorites.perception.matching.phrases import IN_COCO, SAME_IN_COCO
 from sorites.perception.matching.seeds import phrase_seeds
+from sorites.runtime.cache import Cache, digest
 from sorites.scenes.relations import Box
 from sorites.scenes.sprites.sheets import index
 

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from sorites.perception.cache import Cache, digest
 from sorites.perception.matching import examples
 from sorites.perception.matching.crops import Floats, unit
 from sorites.perception.matching.encoders import PATCH, Dino, Siglip
 from sorites.perception.matching.phrases import phrases
+from sorites.runtime.cache import Cache, digest
 from sorites.runtime.progress import progress
 from sorites.scenes.sprites.sheets import index
 

@@ -9,7 +9,7 @@ from typing import Any
 from PIL.Image import Image
 
 from sorites.errors import SoritesError
-from sorites.perception.cache import digest
+from sorites.runtime.cache import digest
 from sorites.runtime.extras import require
 from sorites.runtime.files import sha256_of
 
@@ -25,7 +25,7 @@ class Weights:
 
     def __init__(self, name: str, commit: str | None = None) -> None:
         for module in ("torch", "transformers"):
-            require(module, "perception")
+            require(module, "models")
         self.name, self._commit = name, commit
 
     @cached_property
@@ -107,7 +107,10 @@ def _on_disk(name: str, commit: str | None) -> Path | None:
     if not isinstance(config, str):
         return None
     folder = Path(config).parent
-    whole = any(folder.glob("*.safetensors")) and any(folder.glob("*processor_config.json"))
+    # A model that reads pictures needs its processor, and one that reads only text its tokenizer.
+    sees = any(word in Path(config).read_bytes() for word in (b"vision", b"image_size", b"backbone"))
+    reader = "*processor_config.json" if sees else "tokenizer_config.json"
+    whole = any(folder.glob("*.safetensors")) and any(folder.glob(reader))
     return folder if whole else None
 
 
