@@ -39,6 +39,7 @@ class Majority(Answerer):
     """The commonest training answer for the kind of question. Its score is what reports call chance."""
 
     name = "majority"
+    condition = "question"
 
     def __init__(self, training: Iterable[Example]) -> None:
         self._best = best_constants(
@@ -53,6 +54,7 @@ class QuestionOnly(Answerer):
     """Naive Bayes from the question's words to its answer, for each kind of question."""
 
     name = "question-only"
+    condition = "question"
 
     def __init__(self, training: Iterable[Example]) -> None:
         by_kind = defaultdict(list)

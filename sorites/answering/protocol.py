@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from sorites.models.chat import Reply
 
@@ -46,6 +46,10 @@ class Answerer(Protocol):
     workers: int = 1
     """How many problems it takes at once, unless the user says otherwise."""
     address: str | None = None
+    condition: Literal["any", "picture", "question"] = "any"
+    """What it can be shown: whatever the run allows, the picture and no other help, or the question alone."""
+    shots: int = 0
+    """How many training examples it would like, with the picture, unless the user says otherwise."""
 
     def answer(self, problem: Problem) -> Reply:
         """Raise `NoReplyError` to fail this problem alone, and `SoritesError` to stop the run."""

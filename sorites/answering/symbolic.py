@@ -57,6 +57,7 @@ class SymbolicAnswerer(Answerer):
     """`assume` and `objects` are as for `generate`. `llm` translates what the grammar cannot read."""
 
     name = "symbolic"
+    condition = "picture"
 
     def __init__(
         self,
@@ -80,10 +81,11 @@ class SymbolicAnswerer(Answerer):
         self._model = load_model(llm, settings) if llm else None
         self.address = self._model.address if self._model else None
         self._grounder = grounder = Grounder(kb, embedder, objects)
+        self.lexicon = grounder.lexicon
         self._reader = EverydayReader(grounder.kb, grounder.lexicon, grounder.nameable)
         self._translator = Translator(self._model, grounder.kb, self._reader) if self._model else None
         self._concluder = Concluder(self._reader, self._assume)
-        self._look = lru_cache(_PICTURES_REMEMBERED)(self._grounded)
+        self.look = lru_cache(_PICTURES_REMEMBERED)(self._grounded)
         self._lock = Lock()
 
     def read(self, question: str) -> Reading:
@@ -100,7 +102,7 @@ class SymbolicAnswerer(Answerer):
 
     def ask(self, image: Path, question: str, choices: Sequence[str] = ()) -> Explained:
         reading = self.read(question)
-        conclusion = self._concluder.conclude(reading, self._look(image), choices)
+        conclusion = self._concluder.conclude(reading, self.look(image), choices)
         doubts = doubts_about(conclusion, self._assume, self._detectable)
         if reading.form != FORM:
             return Explained(conclusion, "grammar", tuple(doubts))

@@ -15,7 +15,7 @@ _COMMANDS = (
     "demo", "query", "sparql", "reason", "check", "entails",
     "generate", "verify", "stats", "render",
     "evaluate", "score", "report", "export",
-    "perceive", "ask", "train",
+    "perceive", "ask", "train", "ablate",
 )  # fmt: skip
 
 

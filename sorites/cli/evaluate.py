@@ -4,11 +4,31 @@ from typing import Annotated
 
 from typer import Option
 
-from sorites.cli.evaluation_options import MODEL, SHOWN, Dataset, Gold, Images, Split, parse_options
+from sorites.cli.evaluation_options import (
+    MODEL,
+    SHOWN,
+    ApiKeyEnv,
+    BaseUrl,
+    Dataset,
+    Gold,
+    Images,
+    Limit,
+    Renderer,
+    Split,
+    parse_options,
+)
 from sorites.cli.grounding_options import Embedder, Llm
-from sorites.cli.options import AsJson, RuleFiles, UniqueNames, load_kb, print_json
+from sorites.cli.options import AsJson, RuleFiles, UniqueNames, print_json
 from sorites.cli.perception_options import Detector, Threshold
-from sorites.errors import SoritesError
+from sorites.cli.reasoner_options import (
+    OtherKb,
+    Overrides,
+    Preset,
+    Variant,
+    Vlm,
+    load_other_kb,
+    reasoner_settings,
+)
 
 
 def evaluate(
@@ -16,14 +36,14 @@ def evaluate(
     model: Annotated[
         str,
         Option(
-            metavar="SPEC", help="openai:NAME, hf:ID, module:function, symbolic, question-only or majority."
+            metavar="SPEC",
+            help="openai:NAME, hf:ID, module:function, symbolic, mm-reasoner, question-only, majority, "
+            "or the folder that `train baseline` wrote.",
         ),
     ],
     out: Annotated[Path, Option(metavar="RUN", help="The run's folder. The same command resumes it.")],
     split: Split = None,
-    limit: Annotated[
-        int | None, Option(metavar="N", help="Only the first N questions, and their twins.")
-    ] = None,
+    limit: Limit = None,
     scene: Annotated[
         str | None,
         Option(
@@ -32,10 +52,7 @@ def evaluate(
             rich_help_panel=SHOWN,
         ),
     ] = None,
-    renderer: Annotated[
-        str | None,
-        Option(metavar="R", help="Whose pictures. Those missing are drawn.", rich_help_panel=SHOWN),
-    ] = None,
+    renderer: Renderer = None,
     facts: Annotated[
         bool, Option("--facts", help="State the facts that the question turns on.", rich_help_panel=SHOWN)
     ] = False,
@@ -44,12 +61,8 @@ def evaluate(
     ] = False,
     shots: Annotated[int, Option(metavar="K", help="Show K training examples.", rich_help_panel=SHOWN)] = 0,
     cot: Annotated[bool, Option("--cot", help="Ask for a chain of thought.", rich_help_panel=SHOWN)] = False,
-    base_url: Annotated[
-        str | None, Option(metavar="URL", help="An OpenAI-compatible server.", rich_help_panel=MODEL)
-    ] = None,
-    api_key_env: Annotated[
-        str, Option(metavar="NAME", help="The variable that holds its key.", rich_help_panel=MODEL)
-    ] = "OPENAI_API_KEY",
+    base_url: BaseUrl = None,
+    api_key_env: ApiKeyEnv = "OPENAI_API_KEY",
     workers: Annotated[
         int | None,
         Option(
@@ -84,12 +97,11 @@ def evaluate(
     threshold: Threshold = None,
     llm: Llm = None,
     embedder: Embedder = None,
-    kb: Annotated[
-        list[Path] | None,
-        Option(
-            metavar="FILE", help="The symbolic answerer's ontology; repeat for more. Default: the dataset's."
-        ),
-    ] = None,
+    vlm: Vlm = None,
+    preset: Preset = None,
+    variant: Variant = None,
+    overrides: Overrides = None,
+    kb: OtherKb = None,
     rules: RuleFiles = None,
     unique_names: UniqueNames = False,
     gold: Gold = None,
@@ -109,19 +121,14 @@ def evaluate(
     settings = evaluation.ModelSettings(
         temperature, top_p, max_tokens, seed, parse_options(option), base_url, api_key_env, timeout, retries
     )
-    if (rules or unique_names) and not kb:
-        raise SoritesError(
-            "--rules and --unique-names go with --kb: a dataset's own ontology stands as it is"
-        )
-    symbolic = SymbolicSettings(
-        load_kb(kb, rules, unique_names) if kb else None, detector, threshold, llm, embedder
-    )
+    symbolic = SymbolicSettings(load_other_kb(kb, rules, unique_names), detector, threshold, llm, embedder)
     # A user's function may print, and standard output is for the report alone.
     with redirect_stdout(sys.stderr):
         report = evaluation.evaluate(
             dataset, model, out, split=split, limit=limit, condition=condition, settings=settings,
             workers=workers, gold=gold, images=images,
             symbolic=None if symbolic == SymbolicSettings() else symbolic,
+            reasoner=reasoner_settings(vlm, preset, variant, overrides),
         )  # fmt: skip
     if as_json:
         print_json(report.to_json())

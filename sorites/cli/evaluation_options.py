@@ -28,15 +28,21 @@ Images = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A public dataset's pictures, if they are not in its folder."),
 ]
+Limit = Annotated[int | None, typer.Option(metavar="N", help="Only the first N questions, and their twins.")]
+Renderer = Annotated[str | None, typer.Option(metavar="R", help="Whose pictures. Those missing are drawn.")]
+BaseUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server, for openai:NAME.")
+]
+ApiKeyEnv = Annotated[str, typer.Option(metavar="NAME", help="The variable that holds its key.")]
 
 
-def parse_options(options: list[str] | None) -> dict[str, Any]:
+def parse_options(options: list[str] | None, flag: str = "--option") -> dict[str, Any]:
     """NAME=VALUE pairs. A value is JSON if it can be, and text otherwise."""
     found = {}
     for option in options or ():
         name, equals, value = option.partition("=")
         if not (name and equals):
-            raise SoritesError(f"--option takes NAME=VALUE, not {option!r}")
+            raise SoritesError(f"{flag} takes NAME=VALUE, not {option!r}")
         try:
             found[name] = json.loads(value.lower() if value in ("True", "False") else value)
         except ValueError:

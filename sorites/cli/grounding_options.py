@@ -13,5 +13,9 @@ Embedder = Annotated[
 ]
 Llm = Annotated[
     str | None,
-    typer.Option(metavar="SPEC", help="openai:NAME or hf:ID, to translate what the grammar cannot read."),
+    typer.Option(
+        metavar="SPEC",
+        help="openai:NAME or hf:ID. It writes MM-Reasoner's rationales, "
+        "or translates what the symbolic answerer's grammar cannot read.",
+    ),
 ]

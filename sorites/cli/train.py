@@ -4,15 +4,24 @@ from typing import Annotated
 
 import typer
 
-from sorites.cli.options import AsJson, print_json
+from sorites.cli import evaluation_options as shared
+from sorites.cli import reasoner_options as reasoner
+from sorites.cli.grounding_options import Llm
+from sorites.cli.options import AsJson, RuleFiles, UniqueNames, print_json
+from sorites.cli.perception_options import Detector
 from sorites.errors import SoritesError
 
 train = typer.Typer(no_args_is_help=True)
 
+Fold = Annotated[str, typer.Option("--split", metavar="S", help="train, or train:FOLD for FVQA and KVQA.")]
+
 
 @train.callback()
 def _train() -> None:
-    """Train a model on a dataset's train split."""
+    """Train a model on a dataset's train split.
+
+    Example: sorites train baseline out/kitchen --model mac --out out/mac
+    """
 
 
 @train.command()
@@ -57,3 +66,74 @@ def detector(
         )
     if not measures:
         print("The dataset has no test split to measure it on.")
+
+
+@train.command()
+def vlm(
+    dataset: shared.Dataset,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the adapters go. `--vlm` takes it.")],
+    llm: Llm = None,
+    vlm: reasoner.Vlm = None,
+    preset: reasoner.Preset = None,
+    variant: reasoner.Variant = None,
+    overrides: reasoner.Overrides = None,
+    base_url: shared.BaseUrl = None,
+    api_key_env: shared.ApiKeyEnv = "OPENAI_API_KEY",
+    detector: Detector = None,
+    kb: reasoner.OtherKb = None,
+    rules: RuleFiles = None,
+    unique_names: UniqueNames = False,
+    split: Fold = "train",
+    renderer: shared.Renderer = None,
+    images: shared.Images = None,
+) -> None:
+    """Fine-tune MM-Reasoner's VLM on pictures, questions and hints.
+
+    Run it again to resume, or with another --variant to add that one's adapters.
+
+    Example: sorites train vlm out/kitchen --variant kb --detector out/detector --out out/adapters
+    """
+    from sorites import evaluation
+
+    evaluation.train_vlm(
+        dataset,
+        out,
+        reasoner.reasoner_settings(vlm, preset, variant, overrides),
+        settings=evaluation.ModelSettings(base_url=base_url, api_key_env=api_key_env),
+        symbolic=evaluation.SymbolicSettings(
+            reasoner.load_other_kb(kb, rules, unique_names), detector, llm=llm
+        ),
+        split=split,
+        renderer=renderer,
+        images=images,
+    )
+    print(f"The adapters are in {out}. Give it to `evaluate` or `ask` as --vlm, with --model mm-reasoner.")
+
+
+@train.command()
+def baseline(
+    dataset: shared.Dataset,
+    model: Annotated[str, typer.Option(metavar="NAME", help="cnn, lstm, cnn-lstm, mac or visualbert.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where it goes. `evaluate --model` takes it.")],
+    epochs: Annotated[int, typer.Option(metavar="N", help="Passes over the questions.")] = 10,
+    limit: shared.Limit = None,
+    seed: Annotated[int, typer.Option(metavar="S", min=0, max=2**63 - 1, help="For weights and order.")] = 0,
+    detector: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|PATH", help="Finds visualbert's regions. Default: a 4 by 4 grid."),
+    ] = None,
+    split: Fold = "train",
+    renderer: shared.Renderer = None,
+    images: shared.Images = None,
+) -> None:
+    """Train one of LoRA's five baselines. Run it again to resume.
+
+    Example: sorites train baseline out/kitchen --model mac --out out/mac
+    """
+    from sorites import evaluation
+
+    evaluation.train_baseline(
+        dataset, model, out, epochs=epochs, limit=limit, seed=seed, detector=detector, split=split,
+        renderer=renderer, images=images,
+    )  # fmt: skip
+    print(f"The {model} baseline is in {out}. Give it to `evaluate` as --model.")

@@ -22,3 +22,19 @@ def parse_json(
 
 def read_json(path: Path) -> Any:
     return parse_json(read_text(path), path)
+
+
+def read_versioned(folder: Path, name: str, newest: int, writer: str) -> dict[str, Any]:
+    """The JSON object that describes a folder, if it has a `format` that this release reads."""
+    path = folder / name
+    if not path.is_file():
+        raise FileError(folder, f"not a folder that `{writer}` wrote: it has no {name}")
+    data = read_json(path)
+    version = data.get("format") if isinstance(data, dict) else None
+    if type(version) is not int or version < 1:
+        raise FileError(path, f"not a file that `{writer}` wrote: `format` is not a version number")
+    if version > newest:
+        raise FileError(
+            path, f"it has format {version}, and this Sorites reads up to {newest}: upgrade Sorites"
+        )
+    return dict(data)

@@ -6,16 +6,15 @@ from contextlib import closing
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sorites.answering.baselines import Majority, QuestionOnly
-from sorites.answering.functions import FunctionAnswerer
 from sorites.answering.prompts import prompt_text
 from sorites.answering.protocol import Answerer, Problem
-from sorites.answering.specs import SYMBOLIC, SymbolicSettings, load_answerer, load_symbolic
+from sorites.answering.specs import SymbolicSettings
 from sorites.errors import SoritesError, warn
 from sorites.evaluation.benchmark import Benchmark, Item, Outcome
 from sorites.evaluation.conditions import Condition
-from sorites.evaluation.generated import GeneratedBenchmark
+from sorites.evaluation.entrants import Entrant, settled
 from sorites.evaluation.predictions import Predictions, official_layout, read_predictions
 from sorites.evaluation.public import PublicBenchmark
 from sorites.evaluation.reports.report import Report
@@ -27,6 +26,9 @@ from sorites.models.chat import ModelSettings
 from sorites.runtime.collector import collector_paused
 from sorites.runtime.files import write_atomically
 from sorites.runtime.progress import progress
+
+if TYPE_CHECKING:
+    from sorites.answering.reasoner.assembly import ReasonerSettings
 
 
 def evaluate(
@@ -42,18 +44,16 @@ def evaluate(
     gold: str | None = None,
     images: str | Path | None = None,
     symbolic: SymbolicSettings | None = None,
+    reasoner: "ReasonerSettings | None" = None,
 ) -> Report:
     """Ask a model the questions that `out` has no reply to yet, and write the run's reports there."""
     if workers is not None and workers < 1:
         raise SoritesError("--workers must be at least 1")
-    if symbolic and model != SYMBOLIC:
-        raise SoritesError(
-            "--kb, --rules, --detector, --threshold, --llm and --embedder are for --model symbolic"
-        )
+    entrant = Entrant(model, settings or ModelSettings(), symbolic, reasoner)
     benchmark, run = open_benchmark(dataset, split, gold, images), RunFolder(out)
     items = benchmark.first(limit)
-    with closing(_answerer(model, settings or ModelSettings(), benchmark, symbolic)) as answerer:
-        condition = _settled(condition or Condition(), benchmark, answerer)
+    with closing(entrant.answerer(benchmark)) as answerer:
+        condition = settled(condition or Condition(), benchmark, answerer)
         pose = benchmark.poser(condition, items)
         record = replace(
             _record(answerer.name, benchmark, run.path, gold, images),
@@ -145,32 +145,6 @@ def report(
             warn(f"{folder.path} is unfinished: {missing:,} of {len(items):,} have no reply, and earn 0")
     _name_apart(results, [folder.path for folder in folders])
     return Report(results)
-
-
-def _answerer(
-    model: str | Answerer | Callable[[Problem], object],
-    settings: ModelSettings,
-    benchmark: Benchmark,
-    symbolic: SymbolicSettings | None,
-) -> Answerer:
-    if model == SYMBOLIC:
-        folder = benchmark.dataset if isinstance(benchmark, GeneratedBenchmark) else None
-        return load_symbolic(symbolic or SymbolicSettings(), settings, folder)
-    if isinstance(model, str):
-        return load_answerer(model, settings, benchmark.training_examples)
-    return FunctionAnswerer(model) if callable(model) else model
-
-
-def _settled(condition: Condition, benchmark: Benchmark, answerer: Answerer) -> Condition:
-    if answerer.name == SYMBOLIC:
-        if replace(condition, scene=condition.scene or "picture", renderer=None) != Condition("picture"):
-            raise SoritesError("the symbolic answerer takes the picture and the question, and no other help")
-        return benchmark.settle(replace(condition, scene="picture"))
-    if not isinstance(answerer, Majority | QuestionOnly):
-        return benchmark.settle(condition)
-    if replace(condition, scene=None, renderer=None) != Condition() or condition.scene not in (None, "none"):
-        warn(f"{answerer.name} reads the question alone, so the run's condition is “no scene”")
-    return Condition(scene="none")
 
 
 def _record(

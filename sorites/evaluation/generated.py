@@ -213,6 +213,10 @@ class GeneratedBenchmark(Benchmark):
         return ReplyReader(self.names, self.phrases)
 
 
+def folder_of(benchmark: Benchmark) -> DatasetFolder | None:
+    return benchmark.dataset if isinstance(benchmark, GeneratedBenchmark) else None
+
+
 class _Present:
     """The labels in a scene. Few replies need them, so the scenes are read only when one does."""
 

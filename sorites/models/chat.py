@@ -84,5 +84,13 @@ class ChatModel(ABC):
     def complete(self, messages: Sequence[Message]) -> Reply:
         """Safe to call from several threads. Raises `NoReplyError` or `SoritesError`."""
 
+    def sample(self, messages: Sequence[Message], draws: Sequence[int]) -> list[Reply]:
+        """A reply for each draw. Draws of different numbers may differ even when a seed is set."""
+        return [self.complete(messages) for _ in draws]
+
+    def spare_tokens(self, messages: Sequence[Message]) -> int | None:
+        """What is left of its context after these and the longest reply. None if that is not known."""
+        return None
+
     def close(self) -> None:  # noqa: B027
         """Start no further request. Those under way may still return."""

@@ -49,7 +49,7 @@ class Embedder:
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
             model = transformers.AutoModel.from_pretrained(
-                self.name, trust_remote_code=False, dtype=torch.float32
+                self.name, trust_remote_code=False, use_safetensors=True, dtype=torch.float32
             )
         except (OSError, ValueError, ImportError, RuntimeError) as error:
             raise SoritesError(f"cannot load the embedder {self.name}: {error}") from None

@@ -55,11 +55,16 @@ class Endpoint(ChatModel):
             self._sampling["max_completion_tokens"] = self._sampling.pop("max_tokens")
 
     def complete(self, messages: Sequence[Message]) -> Reply:
-        body = {
-            "model": self._name,
-            "messages": [_message(message) for message in messages],
-            **self._sampling,
-        }
+        return self._complete(messages, self._sampling)
+
+    def sample(self, messages: Sequence[Message], draws: Sequence[int]) -> list[Reply]:
+        # One request each, since many servers ignore `n`.
+        seed = self._settings.seed
+        seeds = [{} if seed is None else {"seed": seed + draw} for draw in draws]
+        return [self._complete(messages, self._sampling | each) for each in seeds]
+
+    def _complete(self, messages: Sequence[Message], sampling: Mapping[str, Any]) -> Reply:
+        body = {"model": self._name, "messages": [_message(message) for message in messages], **sampling}
         content = json.dumps(body).encode()
         try:
             return self._retrier.call(lambda: self._request(content))

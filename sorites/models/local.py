@@ -1,17 +1,19 @@
 """A transformers vision-language or text model, run in this process."""
 
 import hashlib
-import inspect
 import sys
 from collections import OrderedDict
 from collections.abc import Sequence
 from copy import copy
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
 from sorites.errors import SoritesError
 from sorites.models.chat import ChatModel, Finish, Message, ModelSettings, NoReplyError, Reply
+from sorites.models.features import pixel_arguments
 from sorites.models.pictures import open_picture
+from sorites.models.prefix import PrefixMemory
 from sorites.runtime.extras import require
 
 DEFAULT_MAX_TOKENS = 512
@@ -41,6 +43,10 @@ class LocalModel(ChatModel):
         self._lock = Lock()
 
     def complete(self, messages: Sequence[Message]) -> Reply:
+        return self.sample(messages, [0])[0]
+
+    def sample(self, messages: Sequence[Message], draws: Sequence[int]) -> list[Reply]:
+        """All in one batch, which costs little more than one."""
         import torch
 
         if not self.sees and any(message.image for message in messages):
@@ -50,9 +56,38 @@ class LocalModel(ChatModel):
                 self._load()
             try:
                 with torch.inference_mode():
-                    return self._generate(messages)
+                    return self._generate(messages, draws)
             except (RuntimeError, ValueError, IndexError) as error:
                 raise NoReplyError(f"{type(error).__name__}: {error}") from error
+
+    def spare_tokens(self, messages: Sequence[Message]) -> int | None:
+        with self._lock:
+            used = len(self._encode(messages)["input_ids"][0])
+        # T5 has no limit of its own, but was trained on no more than its tokenizer's.
+        context = self._context or getattr(self._processor, "model_max_length", None)
+        return context and context - used - (self._settings.max_tokens or DEFAULT_MAX_TOKENS)
+
+    @property
+    def _context(self) -> int | None:
+        return getattr(self._config.get_text_config(), "max_position_embeddings", None)
+
+    @cached_property
+    def _processor(self) -> Any:
+        import transformers
+
+        reader = transformers.AutoProcessor if self.sees else transformers.AutoTokenizer
+        try:
+            processor = reader.from_pretrained(self._name, trust_remote_code=False)
+        except (OSError, ValueError, ImportError, RuntimeError) as error:
+            raise SoritesError(f"cannot load the model {self._name}: {error}") from None
+        image_processor = getattr(processor, "image_processor", None)
+        for option, value in self._settings.options.items():
+            if not hasattr(image_processor, option):
+                raise SoritesError(
+                    f"--option {option}: {self._name} has no image processor with that setting"
+                )
+            setattr(image_processor, option, value)
+        return processor
 
     def _load(self) -> None:
         import torch
@@ -60,7 +95,6 @@ class LocalModel(ChatModel):
 
         if not sys.stderr.isatty():
             transformers.logging.disable_progress_bar()
-        reader = transformers.AutoProcessor if self.sees else transformers.AutoTokenizer
         # Half precision is slow on most processors. On a GPU, the weights keep the type they were saved in.
         placement = (
             {"device_map": "auto", "dtype": "auto"}
@@ -68,38 +102,44 @@ class LocalModel(ChatModel):
             else {"dtype": torch.float32}
         )
         try:
-            self._processor = reader.from_pretrained(self._name, trust_remote_code=False)
-            model = self._loader.from_pretrained(self._name, trust_remote_code=False, **placement)
+            model = self._loader.from_pretrained(
+                self._name, trust_remote_code=False, use_safetensors=True, **placement
+            )
         except (OSError, ValueError, ImportError, RuntimeError) as error:
             raise SoritesError(f"cannot load the model {self._name}: {error}") from None
-        image_processor = getattr(self._processor, "image_processor", None)
-        for option, value in self._settings.options.items():
-            if not hasattr(image_processor, option):
-                raise SoritesError(
-                    f"--option {option}: {self._name} has no image processor with that setting"
-                )
-            setattr(image_processor, option, value)
         self._model = model.eval()
+        self._prefix = PrefixMemory(model) if self._loader is transformers.AutoModelForCausalLM else None
 
-    def _generate(self, messages: Sequence[Message]) -> Reply:
+    def _generate(self, messages: Sequence[Message], draws: Sequence[int]) -> list[Reply]:
         import torch
 
-        inputs = dict(self._encode(messages))
-        prompt = inputs["input_ids"][0]
+        inputs = {
+            name: value.to(self._model.dtype) if _is_float_tensor(value) else value
+            for name, value in self._encode(messages).to(self._model.device).items()
+        }
+        prompt, decoding = inputs["input_ids"][0], self._decoding()
+        limit, copies = self._room(len(prompt)), len(draws) if decoding["do_sample"] else 1
         self._reuse_features(inputs, tuple(str(message.image) for message in messages if message.image))
-        limit = self._room(len(prompt))
+        inputs |= self._prefix.arguments(prompt, copies) if self._prefix else {}
         if self._settings.seed is not None:
             # From the prompt too, so that a reply does not depend on where a run was resumed.
-            digest = hashlib.sha256(repr((self._settings.seed, prompt.tolist())).encode()).digest()
-            torch.manual_seed(int.from_bytes(digest[:7]))
-        output = self._model.generate(**inputs, max_new_tokens=limit, **self._decoding())[0]
+            drawn = (self._settings.seed, prompt.tolist(), *filter(None, draws))
+            torch.manual_seed(int.from_bytes(hashlib.sha256(repr(drawn).encode()).digest()[:7]))
+        outputs = self._model.generate(
+            **inputs, max_new_tokens=limit, num_return_sequences=copies, **decoding
+        )
+        return [self._reply(prompt, output, limit) for output in outputs] * (len(draws) // copies)
+
+    def _reply(self, prompt: Any, output: Any, limit: int) -> Reply:
         # Decoder-only models repeat the prompt. The others open with one start token.
-        echoed = len(output) >= len(prompt) and torch.equal(output[: len(prompt)], prompt.to(output.device))
+        echoed = output[: len(prompt)].tolist() == prompt.tolist()
         written = output[len(prompt) if echoed else 1 :].tolist()
         ends = self._model.generation_config.eos_token_id
-        cut_off = len(written) >= limit and written[-1] not in (ends if isinstance(ends, list) else [ends])
-        text = self._processor.decode(written, skip_special_tokens=True)
-        return Reply(text, Finish.TRUNCATED if cut_off else Finish.COMPLETE, len(prompt), len(written))
+        ends = ends if isinstance(ends, list) else [ends]
+        length = next((at for at, token in enumerate(written, 1) if token in ends), None)
+        finish = Finish.TRUNCATED if length is None and len(written) >= limit else Finish.COMPLETE
+        text = self._processor.decode(written[:length], skip_special_tokens=True)
+        return Reply(text, finish, len(prompt), length or len(written))
 
     def _encode(self, messages: Sequence[Message]) -> Any:
         pictures = [open_picture(message.image) for message in messages if message.image]
@@ -115,11 +155,7 @@ class LocalModel(ChatModel):
             text = "\n\n".join(message.text for message in messages)
             shown = {"images": pictures} if pictures else {}
             inputs = self._processor(text=text, return_tensors="pt", **shown)
-        inputs = inputs.to(self._model.device)
-        return {
-            name: value.to(self._model.dtype) if _is_float_tensor(value) else value
-            for name, value in inputs.items()
-        }
+        return inputs
 
     def _content(self, message: Message, pictures: Any) -> Any:
         if not self.sees:
@@ -129,7 +165,7 @@ class LocalModel(ChatModel):
 
     def _room(self, prompt_length: int) -> int:
         wanted = self._settings.max_tokens or DEFAULT_MAX_TOKENS
-        context = getattr(self._config.get_text_config(), "max_position_embeddings", None)
+        context = self._context
         if not context:
             return wanted
         if prompt_length >= context:
@@ -145,16 +181,10 @@ class LocalModel(ChatModel):
 
     def _reuse_features(self, inputs: dict[str, Any], pictures: tuple[str, ...]) -> None:
         """Swap pixels for the vision tower's output, which a scene's questions share and which costs most."""
-        encode = getattr(self._model.base_model, "get_image_features", None)
-        accepted = "mm_encoder_outputs" in inspect.signature(self._model.forward).parameters
-        if not (encode and accepted and "pixel_values" in inputs):
-            return
-        pixels = {name: inputs[name] for name in inspect.signature(encode).parameters if name in inputs}
-        # An encoder that takes more (a grid, the text) may share it with the decoder, so it is left alone.
-        if not all(name.startswith("pixel_") for name in pixels):
+        if not (pixels := {name: inputs[name] for name in pixel_arguments(self._model, inputs)}):
             return
         if pictures not in self._features:
-            self._features[pictures] = encode(**pixels, return_dict=True)
+            self._features[pictures] = self._model.base_model.get_image_features(**pixels, return_dict=True)
             if len(self._features) > _PICTURES_REMEMBERED:
                 self._features.popitem(last=False)
         for name in pixels:

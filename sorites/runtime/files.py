@@ -29,6 +29,20 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         file.write(content.encode() if isinstance(content, str) else content)
 
 
+def claim_folder(path: Path, card: str) -> bool:
+    """Whether it holds an earlier run, known by its `card`. One that holds anything else is refused."""
+    if (path / card).exists():
+        return True
+    if path.exists() and (not path.is_dir() or any(not each.name.startswith(".") for each in path.iterdir())):
+        raise FileError(path, f"it holds other files, and no {card}: choose a new or empty folder")
+    return False
+
+
+def anchored(name: str) -> str:
+    """A model's name as it is, or its path made absolute, so that what stores it works from any folder."""
+    return str(Path(name).resolve()) if name and Path(name).exists() else name
+
+
 def read_text(path: Path) -> str:
     """A user's text file in any Unicode encoding, with plain line ends."""
     try:

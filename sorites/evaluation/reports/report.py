@@ -29,16 +29,16 @@ class Report:
     """
 
     def __init__(self, results: Sequence[Result]) -> None:
-        self._results = results
+        self.results = results
 
     @property
     def metrics(self) -> dict[str, float]:
         """The first run's, in percent."""
-        return data.metrics_of(self._results[0]) if self._results else {}
+        return data.metrics_of(self.results[0]) if self.results else {}
 
     def to_json(self) -> dict[str, Any]:
         """Every figure. `runs` has each run's, and the first run's `metrics` stand at the top as well."""
-        return data.as_json(self._results, self._comparisons)
+        return data.as_json(self.results, self._comparisons)
 
     def render(self, format: str = "text") -> str:
         """As `text`, `json`, `csv`, `markdown`, `latex` or `html`."""
@@ -46,20 +46,20 @@ class Report:
             raise SoritesError(f"--format must be one of {', '.join(_SUFFIXES.values())}, not {format!r}")
         if format == "json":
             return json.dumps(self.to_json(), indent=2) + "\n"
-        if not self._results:
+        if not self.results:
             return ""
         match format:
             case "csv":
-                return data.as_csv(self._results)
+                return data.as_csv(self.results)
             case "markdown":
-                return text.as_markdown(self._results, self._comparisons)
+                return text.as_markdown(self.results, self._comparisons)
             case "latex":
-                return latex.as_latex(self._results)
+                return latex.as_latex(self.results)
             case "html":
                 from sorites.evaluation.reports.page import as_html
 
-                return as_html(self._results, self._comparisons)
-        return text.as_text(self._results, self._comparisons)
+                return as_html(self.results, self._comparisons)
+        return text.as_text(self.results, self._comparisons)
 
     def save(self, path: str | Path, format: str | None = None) -> None:
         """Write it in the format that the file's ending names, unless one is given."""
@@ -76,4 +76,4 @@ class Report:
 
     @cached_property
     def _comparisons(self) -> list[Comparison]:
-        return compare(self._results)
+        return compare(self.results)

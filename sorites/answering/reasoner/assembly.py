@@ -1,0 +1,139 @@
+"""MM-Reasoner's parts, from a preset, a trained folder and the user's flags."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sorites.answering.protocol import Example
+from sorites.answering.reasoner.folder import TunedFolder
+from sorites.answering.reasoner.hints import Hinter
+from sorites.answering.reasoner.knowledge import Knower
+from sorites.answering.reasoner.pipeline import Reasoner
+from sorites.answering.reasoner.settings import Settings, checked, read_preset, settings_from
+from sorites.answering.reasoner.thinking import Thinker
+from sorites.answering.reasoner.vocabulary import Vocabulary
+from sorites.answering.specs import SymbolicSettings, load_symbolic
+from sorites.errors import FileError, SoritesError
+from sorites.models.chat import ModelSettings
+from sorites.models.embeddings import Embedder
+from sorites.models.specs import SCHEMES, load_model
+from sorites.models.vlm.protocol import Vlm
+from sorites.models.vlm.specs import load_vlm
+from sorites.perception.linking import DEFAULT_EMBEDDER
+from sorites.perception.sight import Part, Sight, SightSettings
+from sorites.runtime.files import anchored
+
+if TYPE_CHECKING:
+    from sorites.datasets.folder import DatasetFolder
+
+_OF_THE_ADAPTERS = ("vlm", "picture_side")
+
+
+@dataclass(frozen=True)
+class ReasonerSettings:
+    """For MM-Reasoner alone. `values` override the preset, which overrides a trained folder's settings."""
+
+    vlm: str | Path | None = None
+    """`hf:ID` or `openai:NAME`, which stay frozen, or a folder that `train_vlm` wrote."""
+    preset: str | Path | None = None
+    """`laptop`, `paper` or a TOML file."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """Any of a preset's, such as `{"variant": "kb", "llm": "openai:my-model"}`."""
+
+
+class Assembly:
+    """Of `symbolic`, the language model and the detector are the pipeline's own."""
+
+    def __init__(
+        self,
+        reasoner: ReasonerSettings,
+        model: ModelSettings,
+        symbolic: SymbolicSettings,
+        dataset: "DatasetFolder | None" = None,
+    ) -> None:
+        self._model, self._symbolic, self._dataset = model, symbolic, dataset
+        spec = str(reasoner.vlm or "")
+        is_folder = spec and spec.partition(":")[0] not in SCHEMES
+        self.tuned = TunedFolder(Path(spec)) if is_folder else None
+        trained = self.tuned.card().settings if self.tuned else {}
+        flags = {
+            "vlm": None if is_folder else spec or None, "llm": symbolic.llm, "detector": symbolic.detector,
+            "temperature": model.temperature, "top_p": model.top_p, "max_tokens": model.max_tokens,
+            "seed": model.seed,
+        }  # fmt: skip
+        given = checked(reasoner.values) | {name: value for name, value in flags.items() if value is not None}
+        for name in (name for name in _OF_THE_ADAPTERS if name in trained and name in given):
+            if given[name] != trained[name]:
+                raise SoritesError(f"the adapters in {spec} were trained with {name} = {trained[name]}")
+        settings = settings_from(
+            trained,
+            read_preset(reasoner.preset) if reasoner.preset else {},
+            given,
+            {name: trained[name] for name in _OF_THE_ADAPTERS if name in trained},
+        )
+        self.settings = replace(
+            settings, detector=anchored(settings.detector), references=anchored(settings.references)
+        )
+        used = (settings.llm, settings.vlm, settings.captioner)
+        if model.base_url and not any(each.startswith("openai:") for each in used):
+            raise SoritesError("--base-url is for a served model: write --llm openai:NAME")
+
+    def reasoner(self, training: Callable[[], Sequence[Example]] | None = None) -> Reasoner:
+        parts = self.settings.parts
+        if not parts.adapters:
+            mapped = training and parts.llm
+            vocabulary = (
+                Vocabulary(training(), Embedder(DEFAULT_EMBEDDER).embed) if training and mapped else None
+            )
+            return Reasoner(self.hinter(), None, vocabulary=vocabulary)
+        vlm = self.vlm()
+        if self.tuned and self.tuned.card().base != vlm.fingerprint:
+            raise FileError(
+                self.tuned.path, f"its adapters were trained on other weights of {self.settings.vlm}"
+            )
+        return Reasoner(self.hinter(), vlm, self.tuned)
+
+    def vlm(self) -> Vlm:
+        served = replace(self._model, temperature=None, top_p=None, max_tokens=None, seed=None, options={})
+        return load_vlm(self.settings.vlm, served, self.settings.picture_side)
+
+    def hinter(self) -> Hinter:
+        settings, parts = self.settings, self.settings.parts
+        knower = None
+        if parts.kb:
+            symbolic = replace(self._symbolic, llm=None, detector=settings.detector or None)
+            knower = Knower(load_symbolic(symbolic, ModelSettings(), self._dataset), settings.kb_sentences)
+        sight = None if parts.description == "none" else self._sight(settings)
+        return Hinter(settings, sight, self._thinker(settings) if parts.llm else None, knower)
+
+    def _sight(self, settings: Settings) -> Sight:
+        every = settings.parts.description == "experts"
+        sight = SightSettings(
+            frozenset(map(Part, settings.experts) if every else [Part.captions]),
+            settings.detector or None,
+            self._symbolic.threshold,
+            Path(settings.references) if settings.references else None,
+            captioner=settings.captioner,
+            base_url=self._url_for(settings.captioner),
+            regions=settings.regions if every else 0,
+        )
+        return Sight(sight, self._symbolic.kb or (self._dataset.knowledge_base() if self._dataset else None))
+
+    def _thinker(self, settings: Settings) -> Thinker:
+        served = settings.llm.startswith("openai:")
+        sampling = replace(
+            self._model,
+            temperature=settings.temperature,
+            top_p=settings.top_p,
+            max_tokens=settings.max_tokens,
+            # Some servers reject a seed, so they get one only if it is asked for.
+            seed=self._model.seed if served else settings.seed,
+            base_url=self._url_for(settings.llm),
+        )
+        model = load_model(settings.llm, sampling)
+        identity = [settings.llm, model.address, settings.seed, sampling.sampling()]
+        return Thinker(model, identity, settings)
+
+    def _url_for(self, spec: str) -> str | None:
+        return self._model.base_url if spec.startswith("openai:") else None

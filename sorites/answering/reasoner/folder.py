@@ -1,0 +1,105 @@
+"""What `sorites train vlm` writes: JSON and tensors, and nothing that can run."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sorites.answering.reasoner.neighbours import Lesson, Neighbours
+from sorites.answering.reasoner.prompts import Case
+from sorites.answering.reasoner.settings import Settings, checked
+from sorites.datasets.json_files import read_json, read_versioned
+from sorites.errors import FileError, SoritesError
+from sorites.models.vlm.network import ADAPTER
+from sorites.runtime.cache import digest
+from sorites.runtime.files import sha256_of, write_atomically
+
+FORMAT = 1
+CARD = "reasoner.json"
+
+
+@dataclass(frozen=True)
+class Card:
+    settings: dict[str, Any]
+    base: str
+    """A hash of the VLM's weights and its picture size."""
+    training: str
+    """A hash of the training questions, their answers and their pictures."""
+
+
+class TunedFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def card(self) -> Card:
+        match read_versioned(self.path, CARD, FORMAT, "sorites train vlm"):
+            case {"settings": dict(settings), "base": str(base), "training": str(training)}:
+                try:
+                    return Card(checked(settings), base, training)
+                except SoritesError as error:
+                    raise FileError(self.path / CARD, str(error)) from None
+        raise FileError(self.path / CARD, "a field is missing or has the wrong type")
+
+    def write_card(self, card: Card) -> None:
+        write_atomically(self.path / CARD, json.dumps({"format": FORMAT, **asdict(card)}, indent=2) + "\n")
+
+    def adapter(self, settings: Settings, pipeline: int, instance: int) -> Path:
+        return self._of(settings) / f"adapter-{pipeline}-{instance}"
+
+    def files(self, settings: Settings, pipeline: int) -> list[Path]:
+        """All that a pipeline needs."""
+        adapters = [self.adapter(settings, pipeline, it) / ADAPTER for it in range(settings.hints)]
+        return adapters + ([self._index(settings, pipeline)] if settings.parts.llm else [])
+
+    def fingerprint(self, settings: Settings) -> str:
+        """Raises `FileError` unless all is there that these settings need."""
+        files = [path for pipeline in range(settings.pipelines) for path in self.files(settings, pipeline)]
+        for path in (path for path in files if not path.is_file()):
+            raise FileError(
+                self.path,
+                f"it lacks {path.relative_to(self.path)}: run `sorites train vlm` on it "
+                f"with --variant {settings.variant}",
+            )
+        return digest([sha256_of(path) for path in files])
+
+    def write_neighbours(
+        self, settings: Settings, pipeline: int, lessons: Sequence[Lesson], embeddings: NDArray[np.float32]
+    ) -> None:
+        from safetensors.numpy import save
+
+        path = self._index(settings, pipeline)
+        write_atomically(path.with_suffix(".json"), json.dumps([asdict(each) for each in lessons], indent=1))
+        write_atomically(path, save({"embeddings": embeddings}))
+
+    def neighbours(self, settings: Settings, pipeline: int) -> Neighbours:
+        from safetensors import SafetensorError
+        from safetensors.numpy import load_file
+
+        path = self._index(settings, pipeline)
+        try:
+            lessons = [_lesson(each) for each in read_json(path.with_suffix(".json"))]
+            embeddings = load_file(path)["embeddings"]
+            if embeddings.ndim != 2 or len(embeddings) != len(lessons):
+                raise ValueError
+        except (SafetensorError, KeyError, TypeError, ValueError):
+            raise FileError(path, "it or its JSON file is damaged: delete it, and train again") from None
+        return Neighbours(lessons, embeddings)
+
+    def _index(self, settings: Settings, pipeline: int) -> Path:
+        return self._of(settings) / f"examples-{pipeline}.safetensors"
+
+    def _of(self, settings: Settings) -> Path:
+        return self.path / str(settings.parts.adapters)
+
+
+def _lesson(data: Any) -> Lesson:
+    case = Case(**data["case"] | {"choices": tuple(data["case"]["choices"])})
+    lesson = Lesson(case, data["picture"], tuple(data["rationales"]), data["answer"])
+    texts = (case.notes, case.question, case.knowledge, *case.choices, *lesson.rationales, lesson.answer)
+    if not all(isinstance(each, str) for each in texts):
+        raise TypeError
+    return lesson

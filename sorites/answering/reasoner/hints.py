@@ -1,0 +1,82 @@
+"""From a picture and a question to the hints that the VLM's instances read."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Lock
+
+from sorites.answering.protocol import Problem
+from sorites.answering.reasoner.fixed_examples import fixed_examples
+from sorites.answering.reasoner.knowledge import Knower, Knowledge
+from sorites.answering.reasoner.prompts import Case, Worked, llm_prompt, notes_on
+from sorites.answering.reasoner.replies import Thought
+from sorites.answering.reasoner.settings import Settings
+from sorites.answering.reasoner.thinking import Thinker
+from sorites.errors import SoritesError
+from sorites.models.chat import Message
+from sorites.models.vlm.protocol import Candidate
+from sorites.perception.sight import Sight
+
+
+@dataclass(frozen=True, slots=True)
+class Briefing:
+    """What is known of a problem before any model has thought about it."""
+
+    image: Path
+    case: Case
+    knowledge: Knowledge
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    texts: Sequence[str]
+    """One for each instance."""
+    prompt: Sequence[Message] = ()
+    thoughts: Sequence[Thought] = ()
+
+
+class Hinter:
+    """The sources that its variant does without are None."""
+
+    def __init__(
+        self, settings: Settings, sight: Sight | None, thinker: Thinker | None, knower: Knower | None
+    ) -> None:
+        self.settings, self.sight, self.thinker, self.knower = settings, sight, thinker, knower
+        self.fixed = fixed_examples(settings.boxes, settings.parts.description == "caption")
+        self._lock = Lock()
+
+    def brief(self, problem: Problem) -> Briefing:
+        if problem.image is None:
+            raise SoritesError("MM-Reasoner needs pictures: use --scene picture")
+        with self._lock:
+            notes = notes_on(self.sight.one(problem.image), self.settings.boxes) if self.sight else ""
+        knowledge = self.knower.about(problem.image, problem) if self.knower else Knowledge()
+        return Briefing(
+            problem.image, Case(notes, problem.question, problem.choices, knowledge.text), knowledge
+        )
+
+    def hints(
+        self,
+        case: Case,
+        pipeline: int = 0,
+        round: int = 0,
+        examples: Sequence[Worked] | None = None,
+        candidates: Sequence[Candidate] = (),
+        refuted: Collection[str] = (),
+    ) -> Hints:
+        """Without `examples`, the fixed ones are shown."""
+        settings = self.settings
+        if self.thinker is None:
+            return Hints([case.knowledge or case.notes])
+        prompt, thoughts = self.thinker.think(
+            lambda shown: llm_prompt(case, shown, settings.boxes, candidates, refuted),
+            (self.fixed if examples is None else examples)[: settings.neighbours],
+            range(pipeline * settings.hints, (pipeline + 1) * settings.hints),
+            round,
+        )
+        # The guesses stop here: the VLM would learn to copy them, and not to look.
+        return Hints([f"{each.rationale} {case.knowledge}".strip() for each in thoughts], prompt, thoughts)
+
+    def close(self) -> None:
+        if self.thinker:
+            self.thinker.model.close()

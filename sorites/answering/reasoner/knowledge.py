@@ -1,0 +1,120 @@
+"""Rationales from the knowledge base: facts and proofs about what was seen, in English."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from threading import Lock
+
+from sorites.answering.conclusions import UNKNOWN
+from sorites.answering.protocol import Problem
+from sorites.answering.reasoner.votes import meaning_of, words_of
+from sorites.answering.symbolic import SymbolicAnswerer
+from sorites.english import dictionary as dic
+from sorites.english.narration import Narrator
+from sorites.english.reader import Ambiguous, Unreadable
+from sorites.logic import axioms as ax
+from sorites.logic import expressions as ex
+from sorites.logic.namespaces import TYPE
+from sorites.logic.proofs import Proof
+from sorites.perception.background import SOME
+from sorites.perception.evidence import PictureProof
+from sorites.perception.grounding import Grounded
+from sorites.perception.overlay import IS_PRESENT
+
+_FILLERS = frozenset(["is", "are", "of", "in", "to", "for", "and", "it", "that", "has", "have", "can", "be"])
+_TRIVIAL = (ex.THING, IS_PRESENT)
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    text: str = ""
+    answer: str | None = None
+    """What the text concludes, if it does."""
+    is_proved: bool = False
+    """The answer stands however the unknown facts fall."""
+
+    def refutes(self, candidate: str, problem: Problem) -> bool:
+        if self.answer is None or not self.is_proved:
+            return False
+        said, proved = (_stemmed(meaning_of(each, problem)) for each in (candidate, self.answer))
+        # An open question has many right wordings, so only one that shares no word with ours is refuted.
+        return said != proved and (
+            problem.kind != "open" or _stems(candidate).isdisjoint(_stems(self.answer))
+        )
+
+
+class Knower:
+    """It reads the picture and the question's text, and nothing else."""
+
+    def __init__(self, symbolic: SymbolicAnswerer, sentences: int) -> None:
+        self.symbolic, self._sentences = symbolic, sentences
+        self._narrator = Narrator(symbolic.lexicon)
+        self._lock = Lock()
+
+    def about(self, image: Path, problem: Problem) -> Knowledge:
+        with self._lock:
+            picture = self.symbolic.look(image)
+            seen = [f"Seen: {', '.join(it.label for it in picture.objects)}."] if picture.objects else []
+            try:
+                conclusion = self.symbolic.ask(image, problem.question, problem.choices).conclusion
+            except (Unreadable, Ambiguous):
+                return Knowledge(" ".join([*seen, *self._related_facts(picture, problem.question)]))
+            reasons = self._reasons(conclusion.proofs)
+        if conclusion.answer is UNKNOWN:
+            return Knowledge(" ".join([*seen, *reasons]))
+        answer = ", ".join(conclusion.answer)
+        return Knowledge(
+            " ".join([*seen, *reasons, f"So the answer is: {answer}."]), answer, conclusion.is_settled
+        )
+
+    def _reasons(self, proofs: tuple[Proof, ...]) -> list[str]:
+        """Whole proofs if there is room, and otherwise the facts that they prove."""
+        steps = [step for proof in proofs for step in _tellable(proof)]
+        facts = dict.fromkeys(map(self._fact, steps))
+        whole = dict.fromkeys(
+            sentence
+            for step in steps
+            for sentence in (
+                [self._fact(step)] if isinstance(step, PictureProof) else self._narrator.proof(step)
+            )
+        )
+        return list(islice(whole if len(whole) <= self._sentences else facts, self._sentences))
+
+    def _fact(self, step: Proof) -> str:
+        if isinstance(step, PictureProof) and isinstance(step.conclusion, ax.PropertyAssertion):
+            first, second = step.objects
+            return self._narrator.fact(ax.PropertyAssertion(first.iri, step.conclusion.property, second.iri))
+        return self._narrator.fact(step.conclusion)
+
+    def _related_facts(self, picture: Grounded, question: str) -> list[str]:
+        """For a question that cannot be read: the facts of the things seen that share most words with it."""
+        facts = []
+        for kind in dict.fromkeys(it.kind for it in picture.objects if not it.kind.startswith(SOME)):
+            for property, value in picture.grounder.background.statements(kind):
+                is_class = property == TYPE and isinstance(value, str)
+                said = ex.Class(str(value)) if is_class else ex.HasValue(ex.Role(property), value)
+                facts.append(self._narrator.holds(kind, said))
+        asked = _stems(question) - _FILLERS
+        ranked = sorted(sorted(facts), key=lambda fact: -len(asked & _stems(fact)))
+        return [fact for fact in ranked[: self._sentences] if asked & _stems(fact)]
+
+
+def _tellable(proof: Proof) -> Iterator[Proof]:
+    """The ontology's own proofs within a proof about a picture, and the places that it reads from boxes."""
+    if not isinstance(proof, PictureProof):
+        if not (isinstance(proof.conclusion, ax.ClassAssertion) and proof.conclusion.expression in _TRIVIAL):
+            yield proof
+    elif proof.step.startswith("boxes"):
+        yield proof
+    else:
+        for premise in proof.premises:
+            yield from _tellable(premise)
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(dic.singular_of(word) or word for word in words_of(text))
+
+
+def _stemmed(meaning: object) -> object:
+    return {_stems(" ".join(words)) for words in meaning} if isinstance(meaning, frozenset) else meaning

@@ -1,0 +1,81 @@
+"""Fine-tuning the VLM's instances on picture, question and hint."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from sorites.answering.protocol import Example
+from sorites.answering.reasoner.folder import CARD, Card, TunedFolder
+from sorites.answering.reasoner.hints import Hinter
+from sorites.answering.reasoner.neighbours import Lesson
+from sorites.answering.reasoner.pipeline import bare_query
+from sorites.answering.reasoner.prompts import vlm_prompt
+from sorites.answering.resuming import check_same_run, fingerprint_of
+from sorites.errors import SoritesError, warn
+from sorites.models.chat import NoReplyError
+from sorites.models.fitting import Schedule
+from sorites.models.pictures import open_picture, pixel_hash
+from sorites.models.vlm.network import ADAPTER, Network
+from sorites.models.vlm.protocol import Query
+from sorites.runtime.files import claim_folder
+from sorites.runtime.progress import map_with_progress
+
+# A later run may differ in these, and adds to the folder.
+_FREE = ("variant", "pipelines", "rounds", "beams", "shots")
+
+
+def tune(examples: Sequence[Example], hinter: Hinter, vlm: Network, out: Path) -> None:
+    """Train what `out` lacks for the hinter's variant."""
+    settings, folder = hinter.settings, TunedFolder(out)
+    card = Card(asdict(settings), vlm.fingerprint, fingerprint_of(examples))
+    if claim_folder(out, CARD):
+        check_same_run(out, _identity(folder.card()), _identity(card))
+    if not (out / CARD).exists() or folder.card().settings.get("pipelines", 0) < settings.pipelines:
+        folder.write_card(card)
+    try:
+        for pipeline in range(settings.pipelines):
+            if not all(path.is_file() for path in folder.files(settings, pipeline)):
+                _tune_pipeline(examples, hinter, vlm, folder, pipeline)
+    except NoReplyError as error:
+        raise SoritesError(f"{error}. The same command resumes the training") from None
+
+
+def _identity(card: Card) -> dict[str, object]:
+    bound = {name: value for name, value in card.settings.items() if name not in _FREE}
+    return bound | {"training questions": card.training, "VLM weights": card.base}
+
+
+def _tune_pipeline(
+    examples: Sequence[Example], hinter: Hinter, vlm: Network, folder: TunedFolder, pipeline: int
+) -> None:
+    settings = hinter.settings
+    briefings = map_with_progress("Looking", lambda each: hinter.brief(each.problem), examples)
+    threads = hinter.thinker.model.workers if hinter.thinker else 1
+    hints = map_with_progress("Writing hints", lambda it: hinter.hints(it.case, pipeline), briefings, threads)
+    rationales = [tuple(thought.rationale for thought in each.thoughts) for each in hints]
+    if unusable := sum(each.count("") for each in rationales):
+        warn(f"{unusable:,} of {sum(map(len, rationales)):,} replies gave no rationale, even when retried")
+    for instance in range(settings.hints):
+        adapter = folder.adapter(settings, pipeline, instance)
+        if not (adapter / ADAPTER).is_file():
+            taught = [
+                (Query(it.problem.image, vlm_prompt(it.problem, hint.texts[instance])), it.answer)
+                for it, hint in zip(examples, hints, strict=True)
+            ]
+            seed = Random(f"{settings.seed} {pipeline} {instance}").getrandbits(63)
+            vlm.tune(
+                taught, adapter, settings.rank, Schedule(settings.epochs, settings.batch, settings.rate, seed)
+            )
+    if hinter.thinker:
+        first = folder.adapter(settings, pipeline, 0)
+        embeddings = map_with_progress(
+            "Embedding", lambda it: vlm.embed(bare_query(it.problem), first), examples
+        )
+        lessons = [
+            Lesson(briefing.case, pixel_hash(open_picture(briefing.image)), said, example.answer)
+            for briefing, said, example in zip(briefings, rationales, examples, strict=True)
+        ]
+        folder.write_neighbours(settings, pipeline, lessons, np.stack(embeddings))

@@ -1,0 +1,48 @@
+"""A trained baseline as an answerer."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from sorites.answering.protocol import Answerer, Problem
+from sorites.answering.trained.folder import CARD, WEIGHTS, Card
+from sorites.errors import FileError
+from sorites.models.chat import Finish, Reply
+from sorites.models.fitting import best_device, load_tensors
+from sorites.runtime.extras import require
+from sorites.runtime.files import sha256_of
+
+
+class TrainedBaseline(Answerer):
+    def __init__(self, folder: Path) -> None:
+        card, weights = Card.read(folder), folder / WEIGHTS
+        if not weights.is_file():
+            raise FileError(folder, "not finished: run the same `sorites train baseline` again to resume")
+        require("torch", "models")
+        from sorites.answering.trained.answers import Answers
+        from sorites.answering.trained.inputs import Inputs
+        from sorites.answering.trained.networks import build
+
+        self.name, self.condition = card.recipe.model, "picture" if card.recipe.sees else "question"
+        self._settings = {**asdict(card.recipe), "weights": sha256_of(weights)}
+        self._answers, self._inputs = Answers(card.things, card.answers), Inputs(card.recipe, card.words)
+        self._network = build(card, self._answers.width).to(best_device()).eval().requires_grad_(False)
+        self._lock = Lock()
+        try:
+            self._network.load_state_dict(load_tensors(weights))
+        except RuntimeError:
+            raise FileError(weights, f"not the weights that {CARD} describes") from None
+
+    def answer(self, problem: Problem) -> Reply:
+        from sorites.answering.trained.inputs import batch_of
+
+        with self._lock:
+            answer = self._answers.read(self._network(batch_of([self._inputs.row(problem)]))[0], problem)
+        if answer is None:
+            return Reply(f"it was trained on no question of the kind {problem.kind}", Finish.REFUSED)
+        return Reply(answer)
+
+    def settings(self) -> Mapping[str, Any]:
+        return self._settings

@@ -1,0 +1,89 @@
+"""Training answerers on the training split of any dataset."""
+
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sorites.answering.protocol import Example
+from sorites.answering.specs import SymbolicSettings
+from sorites.errors import SoritesError
+from sorites.evaluation.benchmark import Benchmark
+from sorites.evaluation.conditions import Condition
+from sorites.evaluation.generated import folder_of
+from sorites.evaluation.sources import open_benchmark
+from sorites.models.chat import ModelSettings
+
+if TYPE_CHECKING:
+    from sorites.answering.reasoner.assembly import ReasonerSettings
+
+
+def train_vlm(
+    dataset: str | Path,
+    out: str | Path,
+    reasoner: "ReasonerSettings | None" = None,
+    *,
+    settings: ModelSettings | None = None,
+    symbolic: SymbolicSettings | None = None,
+    split: str = "train",
+    renderer: str | None = None,
+    images: str | Path | None = None,
+) -> None:
+    """Fine-tune MM-Reasoner's VLM for one variant. The same call resumes, and another variant adds to `out`."""
+    from sorites.answering.reasoner.assembly import Assembly, ReasonerSettings
+    from sorites.answering.reasoner.tuning import tune
+    from sorites.models.vlm.network import Network
+
+    benchmark = _training_split(dataset, split, images)
+    assembly = Assembly(
+        reasoner or ReasonerSettings(),
+        settings or ModelSettings(),
+        symbolic or SymbolicSettings(),
+        folder_of(benchmark),
+    )
+    if assembly.tuned:
+        raise SoritesError("--vlm names the model to fine-tune, as hf:ID. The folder goes in --out")
+    if not assembly.settings.parts.adapters:
+        raise SoritesError(f"the variant {assembly.settings.variant} has no VLM, so it needs no training")
+    if not isinstance(vlm := assembly.vlm(), Network):
+        raise SoritesError("a served model cannot be fine-tuned: write --vlm hf:ID")
+    examples = _examples(benchmark, assembly.settings.questions or None, Condition("picture", renderer))
+    with closing(assembly.hinter()) as hinter:
+        tune(examples, hinter, vlm, Path(out))
+
+
+def train_baseline(
+    dataset: str | Path,
+    model: str,
+    out: str | Path,
+    *,
+    epochs: int = 10,
+    limit: int | None = None,
+    seed: int = 0,
+    detector: str | None = None,
+    split: str = "train",
+    renderer: str | None = None,
+    images: str | Path | None = None,
+) -> None:
+    """Train `cnn`, `lstm`, `cnn-lstm`, `mac` or `visualbert`. `evaluate` takes `out` as its model."""
+    from sorites.answering.trained.folder import Recipe
+    from sorites.answering.trained.training import train
+
+    recipe = Recipe(model, epochs, seed, detector)
+    benchmark = _training_split(dataset, split, images)
+    condition = Condition("picture", renderer) if recipe.sees else Condition("none")
+    train(_examples(benchmark, limit, condition), recipe, Path(out))
+
+
+def _training_split(dataset: str | Path, split: str, images: str | Path | None) -> Benchmark:
+    if split.partition(":")[0] != "train":
+        raise SoritesError(
+            "only a training split is trained on: write train, or train:FOLD for FVQA and KVQA"
+        )
+    return open_benchmark(dataset, split, images=images)
+
+
+def _examples(benchmark: Benchmark, limit: int | None, condition: Condition) -> list[Example]:
+    """Each as an answerer would be posed it, and its answer. A dataset's own rationales are left out."""
+    items = benchmark.first(limit)
+    pose = benchmark.poser(benchmark.settle(condition), items)
+    return [Example(pose(item), benchmark.answer_text(item)) for item in items]

@@ -1,0 +1,52 @@
+"""A vision encoder's output for each picture, computed once."""
+
+import inspect
+from collections import OrderedDict
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from PIL.Image import Image
+
+from sorites.models.pictures import open_picture, pixel_hash
+from sorites.models.weights import not_a_strip
+from sorites.runtime.cache import Cache, digest
+
+_REMEMBERED = 16
+
+
+class Features:
+    """`encoder` is a hash of whatever can change the output of `encode`."""
+
+    def __init__(self, encoder: str, encode: Callable[[Image], Any]) -> None:
+        self._encoder, self._encode = encoder, encode
+        self._cache = Cache("features")
+        self._recent: OrderedDict[str, Any] = OrderedDict()
+
+    def of(self, picture: Path | Image) -> Any:
+        """A tensor on the CPU."""
+        import torch
+        from safetensors.torch import load, save
+
+        picture = not_a_strip(open_picture(picture)) if isinstance(picture, Path) else picture
+        key = digest(self._encoder, pixel_hash(picture))
+        if key not in self._recent:
+            if (content := self._cache.read(key)) is None:
+                with torch.no_grad():
+                    content = save({"features": self._encode(picture).cpu().contiguous()})
+                self._cache.write(key, content)
+            self._recent[key] = load(content)["features"]
+            if len(self._recent) > _REMEMBERED:
+                self._recent.popitem(last=False)
+        return self._recent[key]
+
+
+def pixel_arguments(model: Any, inputs: Mapping[str, Any]) -> list[str]:
+    """The inputs that `mm_encoder_outputs` can stand in for; none, if this model does not allow it."""
+    encode = getattr(model.base_model, "get_image_features", None)
+    accepted = "mm_encoder_outputs" in inspect.signature(model.forward).parameters
+    if not (encode and accepted and "pixel_values" in inputs):
+        return []
+    names = [name for name in inspect.signature(encode).parameters if name in inputs]
+    # An encoder that takes more (a grid, the text) may share it with the decoder, so it is left alone.
+    return names if all(name.startswith("pixel_") for name in names) else []

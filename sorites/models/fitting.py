@@ -1,0 +1,114 @@
+"""The training loop of the adapters and the baselines. A run that is stopped resumes to the same weights."""
+
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from sorites.errors import FileError, SoritesError
+from sorites.runtime.files import write_atomically
+from sorites.runtime.progress import progress
+
+SAVE_EVERY_SECONDS = 30.0
+_WARM_UP = 0.1
+_MOMENTS = ("step", "exp_avg", "exp_avg_sq")
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch: int
+    rate: float
+    seed: int = 0
+
+
+def best_device() -> Any:
+    import torch
+
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def save_tensors(path: Path, tensors: Mapping[str, Any]) -> None:
+    from safetensors.torch import save
+
+    write_atomically(path, save({name: each.detach().cpu().contiguous() for name, each in tensors.items()}))
+
+
+def load_tensors(path: Path) -> dict[str, Any]:
+    from safetensors import SafetensorError
+    from safetensors.torch import load_file
+
+    try:
+        return dict(load_file(path))
+    except (SafetensorError, OSError):
+        raise FileError(path, "missing or damaged: delete what is left of it, and train again") from None
+
+
+def fit(
+    title: str,
+    weights: Mapping[str, Any],
+    loss_of: Callable[[Sequence[int]], Any],
+    examples: int,
+    schedule: Schedule,
+    checkpoint: Path,
+) -> None:
+    """`loss_of` takes the places of a batch's examples. Delete the checkpoint once the weights are saved."""
+    import torch
+
+    optimiser = torch.optim.AdamW(weights.values(), schedule.rate)
+    per_epoch = ceil(examples / schedule.batch)
+    total, first = per_epoch * schedule.epochs, 0
+    if checkpoint.exists():
+        first = _restore(checkpoint, weights, optimiser)
+        print(f"{title}: resuming after step {first:,}", file=sys.stderr)
+    saved, order = time.monotonic(), list[int]()
+    with progress(title, total, first) as advance:
+        for step in range(first, total):
+            epoch, place = divmod(step, per_epoch)
+            if not (place and order):
+                order = Random(f"{schedule.seed} {epoch}").sample(range(examples), examples)
+            torch.manual_seed(Random(f"{schedule.seed} step {step}").getrandbits(63))
+            loss = loss_of(order[place * schedule.batch : (place + 1) * schedule.batch])
+            if not torch.isfinite(loss):
+                raise SoritesError(f"training diverged at step {step + 1:,}: try a lower rate")
+            optimiser.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+            rising, falling = (step + 1) / (_WARM_UP * total), (total - step) / ((1 - _WARM_UP) * total)
+            optimiser.param_groups[0]["lr"] = schedule.rate * min(rising, falling, 1)
+            optimiser.step()
+            advance(1)
+            if time.monotonic() - saved >= SAVE_EVERY_SECONDS:
+                _save(checkpoint, weights, optimiser, step + 1)
+                saved = time.monotonic()
+                if not sys.stderr.isatty():
+                    print(f"{title}: step {step + 1:,} of {total:,}, loss {loss.item():.3f}", file=sys.stderr)
+
+
+def _save(path: Path, weights: Mapping[str, Any], optimiser: Any, steps: int) -> None:
+    import torch
+
+    tensors = {"steps": torch.tensor(steps)}
+    for name, weight in weights.items():
+        tensors[f"weight/{name}"] = weight
+        tensors |= {f"{part}/{name}": each for part, each in optimiser.state[weight].items()}
+    save_tensors(path, tensors)
+
+
+def _restore(path: Path, weights: Mapping[str, Any], optimiser: Any) -> int:
+    tensors = load_tensors(path)
+    try:
+        for name, weight in weights.items():
+            weight.data.copy_(tensors[f"weight/{name}"])
+            if f"step/{name}" in tensors:
+                optimiser.state[weight] = {
+                    part: tensors[f"{part}/{name}"].to("cpu" if part == "step" else weight.device, copy=True)
+                    for part in _MOMENTS
+                }
+        return int(tensors["steps"])
+    except (KeyError, RuntimeError):
+        raise FileError(path, "the checkpoint of another model: delete it to train from the start") from None

@@ -1,0 +1,1 @@
+"""Vision-language models that give ranked answers, frozen or with adapters."""

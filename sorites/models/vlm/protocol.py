@@ -1,0 +1,30 @@
+"""What every vision-language model takes and gives."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    image: Path | None
+    text: str
+    shots: tuple[tuple["Query", str], ...] = ()
+    """Other queries with their answers, to show first. A model that takes one picture ignores them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    answer: str
+    confidence: float
+
+
+class Vlm(ABC):
+    fingerprint: str
+
+    @abstractmethod
+    def guess(self, query: Query, adapter: Path | None = None, most: int = 1) -> list[Candidate]:
+        """The likeliest answers, best first. One alone is the greedy answer. Raises `NoReplyError`."""
+
+    def close(self) -> None:  # noqa: B027
+        """Start no further request."""

@@ -1,0 +1,24 @@
+"""A served chat model as a frozen vision-language model."""
+
+from pathlib import Path
+
+from sorites.models.chat import Finish, Message, ModelSettings
+from sorites.models.specs import load_model
+from sorites.models.vlm.protocol import Candidate, Query, Vlm
+
+
+class ServedVlm(Vlm):
+    """Servers have no beam search, so it gives one answer however many are wanted."""
+
+    def __init__(self, spec: str, settings: ModelSettings) -> None:
+        self._model, self.fingerprint = load_model(spec, settings), spec
+
+    def guess(self, query: Query, adapter: Path | None = None, most: int = 1) -> list[Candidate]:
+        messages = []
+        for shot, answer in query.shots:
+            messages += [Message("user", shot.text, shot.image), Message("assistant", answer)]
+        reply = self._model.complete([*messages, Message("user", query.text, query.image)])
+        return [Candidate(reply.text.strip(), 1.0)] if reply.finish is Finish.COMPLETE else []
+
+    def close(self) -> None:
+        self._model.close()
