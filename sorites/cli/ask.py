@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from sorites.cli import options
+from sorites.cli.evaluation_options import ApiKeyEnv, BaseUrl
 from sorites.cli.grounding_options import Embedder, Llm
 from sorites.cli.perception_options import Azure, Detector, Threshold, load_sight
+from sorites.cli.reasoner_options import Overrides, Preset, Variant, Vlm, reasoner_settings
 from sorites.errors import SoritesError, warn
 
 if TYPE_CHECKING:
@@ -21,15 +23,20 @@ def ask(
     image: Annotated[Path, Argument(metavar="IMAGE", help="A picture.")],
     question: Annotated[str, Argument(metavar="QUESTION", help="In English.")],
     model: Annotated[
-        str, Option(metavar="SPEC", help="symbolic, openai:NAME, hf:ID or module:function.")
-    ] = "symbolic",
-    llm: Llm = None,
-    base_url: Annotated[
-        str | None, Option(metavar="URL", help="An OpenAI-compatible server, for --model or --llm.")
+        str | None,
+        Option(
+            metavar="SPEC",
+            help="symbolic, mm-reasoner, openai:NAME, hf:ID or module:function. "
+            "Default: symbolic, or mm-reasoner if --vlm is given.",
+        ),
     ] = None,
-    api_key_env: Annotated[
-        str, Option(metavar="NAME", help="The variable that holds its key.")
-    ] = "OPENAI_API_KEY",
+    llm: Llm = None,
+    vlm: Vlm = None,
+    preset: Preset = None,
+    variant: Variant = None,
+    overrides: Overrides = None,
+    base_url: BaseUrl = None,
+    api_key_env: ApiKeyEnv = "OPENAI_API_KEY",
     out: Annotated[
         Path | None, Option(metavar="PICTURE", help="Write the picture with the matches marked.")
     ] = None,
@@ -55,15 +62,27 @@ def ask(
     if not question.strip():
         raise SoritesError("the question is empty")
     settings = ModelSettings(base_url=base_url, api_key_env=api_key_env)
-    symbolic_only = {
-        "llm": llm, "out": out, "detector": detector, "threshold": threshold, "azure": azure,
-        "assume": assume,
-        "embedder": embedder, "kb": kb or None, "rules": rules or None, "unique-names": unique_names or None,
-    }  # fmt: skip
+    reasoner = reasoner_settings(vlm, preset, variant, overrides)
+    model = model or ("mm-reasoner" if reasoner else "symbolic")
+    if reasoner and model != "mm-reasoner":
+        raise SoritesError("--vlm, --preset, --variant and --set are for --model mm-reasoner")
+    symbolic_only: dict[str, object] = {"out": out, "azure": azure, "assume": assume}
+    if model != "mm-reasoner":
+        symbolic_only |= {
+            "llm": llm, "detector": detector, "threshold": threshold, "embedder": embedder,
+            "kb": kb or None, "rules": rules or None, "unique-names": unique_names or None,
+        }  # fmt: skip
+    if model != "symbolic" and (given := [name for name, it in symbolic_only.items() if it is not None]):
+        raise SoritesError(f"--{', --'.join(given)}: only for --model symbolic")
     try:
+        if model == "mm-reasoner":
+            from sorites.answering.specs import SymbolicSettings
+            from sorites.cli.ask_reasoner import ask_reasoner
+
+            own = options.load_kb(kb, rules, unique_names) if kb or rules or unique_names else None
+            parts = SymbolicSettings(own, detector, threshold, llm, embedder)
+            return ask_reasoner(image, question, reasoner, settings, parts, as_json)
         if model != "symbolic":
-            if given := [f"--{name}" for name, value in symbolic_only.items() if value is not None]:
-                raise SoritesError(f"{', '.join(given)}: only for --model symbolic")
             return _ask_a_model(model, settings, image, question, as_json)
         from sorites.answering.symbolic import SymbolicAnswerer
         from sorites.perception.annotation import picture_format

@@ -31,7 +31,8 @@ Variant = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="mm-r (the default), mm-r-once, mm-r-caption, vlm-plus, llm-plus, kb, kb-llm, hint-alone or no-hint.",
+        help="mm-r (the default), mm-r-once, mm-r-caption, vlm-plus, llm-plus, "
+        "kb, kb-llm, hint-alone or no-hint.",
         rich_help_panel=_PANEL,
     ),
 ]

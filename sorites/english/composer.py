@@ -186,6 +186,8 @@ class Composer:
             if isinstance(filler, ex.OneOf | ex.DataOneOf):
                 values = filler.individuals if isinstance(filler, ex.OneOf) else filler.literals
                 return self.phrase(ex.any_of(ex.HasValue(role, value) for value in values), many, is_none)
+            if isinstance(filler, ex.Not) and isinstance(filler.operand, ex.OneOf):
+                return self._only(ex.Only(role, filler.operand), many, not is_none)
             if isinstance(filler, ex.DataOr):
                 return self.phrase(
                     ex.Or(tuple(ex.Some(role, each) for each in filler.operands)), many, is_none

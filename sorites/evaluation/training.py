@@ -28,7 +28,7 @@ def train_vlm(
     renderer: str | None = None,
     images: str | Path | None = None,
 ) -> None:
-    """Fine-tune MM-Reasoner's VLM for one variant. The same call resumes, and another variant adds to `out`."""
+    """Fine-tune MM-Reasoner's VLM for one variant. The same call resumes; another variant adds to `out`."""
     from sorites.answering.reasoner.assembly import Assembly, ReasonerSettings
     from sorites.answering.reasoner.tuning import tune
     from sorites.models.vlm.network import Network

@@ -1,5 +1,6 @@
 """The prompts: instructions, k examples, then the experts' description and the question."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -102,6 +103,17 @@ def _case(case: Case) -> str:
         f"Choices: {'; '.join(case.choices)}" if case.choices else "",
     ]
     return "\n".join(filter(None, lines))
+
+
+def kind_of(question: str) -> str:
+    """For a question that comes with no kind, so that it is put to the VLM as its like were in training."""
+    # What follows a supposition: "If ..., then how many ...?"
+    asked = re.sub(r"^\W*(if|suppose)\b.*[,.] (then )?", "", question.casefold().strip(), flags=re.DOTALL)
+    if asked.startswith("how many"):
+        return "count"
+    if re.match(r"(is|are|does|do|can)\b", asked) and not re.search(r"\bor\b", asked.partition(" that ")[0]):
+        return "exists"
+    return "which" if re.match(r"(which|what) (of the )?([\w-]+ ){0,2}\w{2,}s\b", asked) else "open"
 
 
 def vlm_prompt(problem: Problem, hint: str) -> str:

@@ -17,8 +17,8 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _STATED_GUESS = re.compile(
-    rf"\b(?:{_GUESS}\b[^.!?]{{0,60}}?\b(?:is|are|(?:would|must|should|could|may|might) be)\b|I(?: would)? guess)"
-    rf":?(?P<after>.*)|\b(?:is|are) (?:the|my) (?:\w+ )?{_GUESS}\b",
+    rf"\b(?:{_GUESS}\b[^.!?]{{0,60}}?\b(?:is|are|(?:would|must|should|could|may|might) be)\b"
+    rf"|I(?: would)? guess):?(?P<after>.*)|\b(?:is|are) (?:the|my) (?:\w+ )?{_GUESS}\b",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"?|'((?:[^'\\]|\\.)*)'?""")

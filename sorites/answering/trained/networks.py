@@ -68,7 +68,7 @@ class _CnnLstm(nn.Module):
 
 
 class _Mac(nn.Module):
-    """Hudson and Manning's cell: control attends to the words, reading to the picture, and writing remembers."""
+    """Hudson and Manning's cell: control attends to words, reading to the picture, and writing remembers."""
 
     def __init__(self, words: int) -> None:
         super().__init__()

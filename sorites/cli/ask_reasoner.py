@@ -1,0 +1,45 @@
+"""`ask --model mm-reasoner`."""
+
+from contextlib import closing
+from pathlib import Path
+
+from sorites.answering.protocol import Problem
+from sorites.answering.reasoner.assembly import Assembly, ReasonerSettings
+from sorites.answering.reasoner.prompts import REFUTED, kind_of
+from sorites.answering.specs import SymbolicSettings
+from sorites.cli.options import print_json
+from sorites.english.replies.reader import read_phrase
+from sorites.errors import SoritesError, warn
+from sorites.logic.lexical import printable
+from sorites.models.chat import Finish, ModelSettings
+from sorites.models.pictures import open_picture
+
+
+def ask_reasoner(
+    image: Path,
+    question: str,
+    reasoner: ReasonerSettings | None,
+    settings: ModelSettings,
+    symbolic: SymbolicSettings,
+    as_json: bool,
+) -> None:
+    open_picture(image)
+    with closing(Assembly(reasoner or ReasonerSettings(), settings, symbolic).reasoner()) as answerer:
+        reply = answerer.answer(Problem(question, kind_of(question), image))
+    if reply.finish is not Finish.COMPLETE:
+        raise SoritesError(f"{answerer.name} found no answer")
+    if reply.details["candidates"][0]["refuted"]:
+        warn(f"that is the VLM's answer, but {REFUTED}")
+    if as_json:
+        phrase = read_phrase(reply.text)
+        print_json(
+            {"answer": (phrase if isinstance(phrase, str) else reply.text).split(", "), **reply.details}
+        )
+        return
+    print(f"Answer: {printable(reply.text)}")
+    for number, round in enumerate(reply.details["pipelines"][0]["rounds"], 1):
+        print(f"\nRound {number}")
+        for hint in round["hints"]:
+            print(f"  Hint: {printable(hint) or '(none)'}")
+        for each in round["candidates"]:
+            print(f"  {each['confidence']:.2f}  {printable(each['answer'])}{' (refuted)' * each['refuted']}")
