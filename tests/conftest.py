@@ -79,3 +79,9 @@ def cli(capsys):
         return Outcome(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """An empty one, in the place of the user's. Downloaded models stay where they are."""
+    monkeypatch.setattr("sorites.runtime.cache.cache_folder", lambda: tmp_path / "cache")

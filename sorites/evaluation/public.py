@@ -148,9 +148,9 @@ class PublicBenchmark(Benchmark):
                 return judge_by_score(
                     text if verbatim else read_phrase(text), lambda it: metric(it, item.answer)
                 )
-        gold = _loosely(item.answer[0])
-        phrase = text if _loosely(text) == gold else read_phrase(text)
-        return judge_by_score(phrase, lambda given: float(_loosely(given) == gold))
+        gold = loosely(item.answer[0])
+        phrase = text if loosely(text) == gold else read_phrase(text)
+        return judge_by_score(phrase, lambda given: float(loosely(given) == gold))
 
     @cached_property
     def _reader(self) -> ReplyReader:
@@ -164,7 +164,7 @@ def _lora_kind(answers: Sequence[str]) -> str:
     return "count" if len(answers) == 1 and answers[0].isdecimal() else "which"
 
 
-def _loosely(answer: str) -> tuple[str, ...]:
+def loosely(answer: str) -> tuple[str, ...]:
     """VQA's normalising, and no account taken of accents or of a plural's s."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", answer) if not unicodedata.combining(c))
     words = normalise(plain).split() or plain.lower().split()

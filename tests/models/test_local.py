@@ -54,3 +54,21 @@ def test_an_encoder_decoder_with_no_chat_template_and_seeded_sampling():
 def test_a_folder_that_holds_no_model_is_named(tmp_path):
     with pytest.raises(SoritesError, match="cannot load the model"):
         load_model(f"hf:{tmp_path}", ModelSettings())
+
+
+def test_a_shared_beginning_changes_no_reply():
+    name, settings = (
+        "hf:HuggingFaceTB/SmolLM2-135M-Instruct",
+        ModelSettings(max_tokens=4, temperature=1, seed=1),
+    )
+    model = load_model(name, settings)
+    first, second = (
+        [Message("user", f"Name a fruit that is {each}.")] for each in ("red", "long and yellow")
+    )
+    cold = model.sample(first, [0, 1])
+    model.sample(second, [0])
+    assert model.sample(first, [0, 1]) == cold
+    assert model.sample(first, [2, 3]) != cold
+    model._prefix = None
+    assert model.sample(first, [0, 1]) == cold
+    assert model.spare_tokens(first) == 8192 - 4 - cold[0].input_tokens

@@ -62,6 +62,10 @@ class Assembly:
             "temperature": model.temperature, "top_p": model.top_p, "max_tokens": model.max_tokens,
             "seed": model.seed,
         }  # fmt: skip
+        if str(trained.get("detector")).endswith(".pt") and not symbolic.detector:
+            raise SoritesError(
+                f"{spec} names the pickle {trained['detector']}. If you trust it, give it as --detector"
+            )
         given = checked(reasoner.values) | {name: value for name, value in flags.items() if value is not None}
         for name in (name for name in _OF_THE_ADAPTERS if name in trained and name in given):
             if given[name] != trained[name]:
@@ -121,12 +125,15 @@ class Assembly:
         return Sight(sight, self._symbolic.kb or (self._dataset.knowledge_base() if self._dataset else None))
 
     def _thinker(self, settings: Settings) -> Thinker:
+        if not settings.llm:
+            raise SoritesError("this preset names no language model: give --llm openai:NAME or hf:ID")
         served = settings.llm.startswith("openai:")
         sampling = replace(
             self._model,
             temperature=settings.temperature,
             top_p=settings.top_p,
             max_tokens=settings.max_tokens,
+            options={**settings.request, **self._model.options},
             # Some servers reject a seed, so they get one only if it is asked for.
             seed=self._model.seed if served else settings.seed,
             base_url=self._url_for(settings.llm),

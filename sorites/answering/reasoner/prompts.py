@@ -113,7 +113,11 @@ def kind_of(question: str) -> str:
         return "count"
     if re.match(r"(is|are|does|do|can)\b", asked) and not re.search(r"\bor\b", asked.partition(" that ")[0]):
         return "exists"
-    return "which" if re.match(r"(which|what) (of the )?([\w-]+ ){0,2}\w{2,}s\b", asked) else "open"
+    return (
+        "which"
+        if re.match(r"(which|what) (of the )?(?!is |are |was |does |has )([\w-]+ ){0,2}\w+[^\Wsiu]s\b", asked)
+        else "open"
+    )
 
 
 def vlm_prompt(problem: Problem, hint: str) -> str:

@@ -37,7 +37,7 @@ class Thought:
 
 def read_thought(reply: Reply) -> Thought:
     """It takes labelled lines, JSON, a Python dictionary or prose, whole or cut off."""
-    text = plain_text(reply.text)[:_LONGEST]
+    text = plain_text(reply.text[-_LONGEST:], answer_only=False)
     if reply.finish is Finish.REFUSED:
         return Thought(reply=reply.text)
     marks = list(_FIELD.finditer(text))

@@ -15,7 +15,7 @@ from sorites.runtime.files import read_text
 
 _PRESETS = Path(__file__).with_name("presets")
 _AT_LEAST_ONE = ("max_tokens", "context", "instances", "pipelines", "beams", "epochs", "batch", "rank")
-_WANTED = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+_WANTED = {int: "a whole number", float: "a number", bool: "true or false", str: "text", dict: "a table"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +29,7 @@ class Settings:
     neighbours: int
     rounds: int
     seed: int
+    request: dict  # type: ignore[type-arg]
     experts: list[str]
     detector: str
     captioner: str

@@ -30,8 +30,8 @@ _CHECKBOX = re.compile(r"(?<=[-*] )\[([ xX])\](?= \S)")
 _EMPTY_SET = re.compile(r"\[\s*\]|\{\s*\}|∅|\\emptyset|\\varnothing")
 
 
-def plain_text(reply: str) -> str:
-    """What the reply says. An answer that is marked up as one becomes a last line, `Answer: …`."""
+def plain_text(reply: str, answer_only: bool = True) -> str:
+    """What the reply says. With `answer_only`, one that is marked up as the answer is all that is kept."""
     text = reply.replace("\r\n", "\n").replace("\r", "\n")
     if not _ANY_MARK.search(text):
         return text.strip()
@@ -39,7 +39,9 @@ def plain_text(reply: str) -> str:
         text = _THOUGHT_END.sub("", _THOUGHT_BLOCK.sub("\n", text))
         text = _TAG.sub("", _ITEM_TAG.sub("\n- ", _BREAK_TAG.sub("\n", text)))
     text = _LATEX_TEXT.sub(r"\1", text)
-    if marked := _marked_answer(text):
+    if not answer_only:
+        text = _BOXED.sub(r"\nAnswer: \1\n", _ANSWER_TAG.sub(r"\nAnswer: \2\n", text))
+    elif marked := _marked_answer(text):
         text = f"Answer: {marked}"
     text = _CHECKBOX.sub(lambda box: "✗" if box[1] == " " else "✓", text)
     text = _EMPTY_SET.sub("none", _STRUCK.sub("", _FENCE.sub("", text)))

@@ -1,0 +1,63 @@
+"""LoRA's baselines, on a task that needs both the picture and the question."""
+
+import json
+
+import pytest
+from PIL import Image
+
+from sorites import SoritesError
+from sorites.answering.protocol import Example, Problem
+from sorites.answering.trained.answerer import TrainedBaseline
+from sorites.answering.trained.folder import CARD, TRAINED, Recipe
+from sorites.answering.trained.training import train
+from sorites.generator import generate
+from sorites.models.chat import Finish
+
+pytestmark = [pytest.mark.slow, pytest.mark.needs("torch", "transformers", "timm")]
+
+
+@pytest.fixture(scope="module")
+def examples(tmp_path_factory):
+    found, folder = [], tmp_path_factory.mktemp("colours")
+    for colour, things, count in (("red", "apple, cherry", "2"), ("blue", "none", "0")):
+        Image.new("RGB", (32, 32), colour).save(image := folder / f"{colour}.png")
+        reasons = ("it is red", "it is blue")
+        found += [
+            Example(Problem("Is it red?", "exists", image), "yes" if colour == "red" else "no"),
+            Example(Problem("Is it blue?", "exists", image), "no" if colour == "red" else "yes"),
+            Example(Problem("Which fruits match?", "which", image), things),
+            Example(Problem("How many match?", "count", image), count),
+            Example(Problem("Why not green?", "why", image, reasons), f"it is {colour}"),
+        ]
+    return found
+
+
+@pytest.mark.parametrize("model", TRAINED)
+def test_each_learns_what_its_inputs_allow(model, examples, tmp_path):
+    train(examples, Recipe(model, 90, 0), tmp_path)
+    baseline = TrainedBaseline(tmp_path)
+    right = sum(baseline.answer(each.problem).text == each.answer for each in examples)
+    # Without words, the two yes-or-no questions look alike. Without the picture, every pair does.
+    assert right == {"cnn": 8, "lstm": 5}.get(model, 10)
+    assert baseline.answer(Problem("All?", "all", examples[0].problem.image)).finish is Finish.REFUSED
+
+
+def test_the_commands_and_that_the_blind_one_is_at_chance(cli, kitchen, tmp_path):
+    generate(kitchen, tmp_path / "data", 200, kinds="exists=1", report=lambda _: None)
+    command = ("train", "baseline", tmp_path / "data", "--model", "lstm", "--out", tmp_path / "lstm")
+    assert cli(*command, "--epochs", 2).code == 0
+    report = cli(
+        "evaluate", tmp_path / "data", "--model", tmp_path / "lstm", "--out", tmp_path / "run", "--json"
+    )
+    assert report.json["metrics"]["accuracy"] == 50
+    assert not (tmp_path / "data" / "renders").exists()
+    assert "other epochs" in cli(*command, "--epochs", 3).err
+    card = json.loads((tmp_path / "lstm" / CARD).read_text())
+    for change, cause in (
+        ({"format": 2}, "upgrade"),
+        ({"words": []}, "not the weights"),
+        ({"things": 1}, "wrong type"),
+    ):
+        (tmp_path / "lstm" / CARD).write_text(json.dumps(card | change))
+        with pytest.raises(SoritesError, match=cause):
+            TrainedBaseline(tmp_path / "lstm")
