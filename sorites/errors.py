@@ -20,6 +20,13 @@ class FileError(SoritesError):
         return f"{self.path}{f', line {self.line}' if self.line else ''}: {self.cause}"
 
 
+class InterruptedWork(SoritesError):
+    """The machines failed, and not the work, so what is done is worth keeping."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}. The same command resumes"
+
+
 class SoritesWarning(UserWarning):
     """Something that may change an answer, but does not stop the work."""
 

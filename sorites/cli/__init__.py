@@ -1,5 +1,6 @@
 """The `sorites` command. Command modules import their work inside the function, to start quickly."""
 
+import errno
 import gc
 import sys
 import warnings
@@ -9,13 +10,15 @@ from typing import Any
 
 import typer
 
+from sorites.cli.limit_options import with_limits
 from sorites.errors import SoritesError, SoritesWarning
+from sorites.runtime.limits import LIMITS, UPLOAD, Limit
 
 _COMMANDS = (
     "demo", "query", "sparql", "reason", "check", "entails",
     "generate", "verify", "stats", "render",
     "evaluate", "score", "report", "export",
-    "perceive", "ask", "train", "ablate",
+    "perceive", "ask", "train", "ablate", "serve",
 )  # fmt: skip
 
 
@@ -30,10 +33,18 @@ def _app(arguments: list[str]) -> typer.Typer:
     for name in [name for name in _COMMANDS if [name] == arguments[:1]] or _COMMANDS:
         command = getattr(import_module(f"sorites.cli.{name}"), name)
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            group = typer.Typer(no_args_is_help=True, help=command.info.help)
+            for each in command.registered_commands:
+                assert each.callback
+                group.command()(with_limits(each.callback, _limits_of(name)))
+            app.add_typer(group, name=name)
         else:
-            app.command(name)(command)
+            app.command(name)(with_limits(command, _limits_of(name)))
     return app
+
+
+def _limits_of(command: str) -> list[Limit]:
+    return [limit for limit in LIMITS if limit is not UPLOAD or command == "serve"]
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -45,9 +56,17 @@ def main(arguments: list[str] | None = None) -> None:
         warnings.showwarning = _show_warning
         try:
             _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="sorites")
-        except (SoritesError, OSError) as error:
-            print(f"error: {error}", file=sys.stderr)
+        except (SoritesError, OSError, MemoryError) as error:
+            print(f"error: {_cause(error)}", file=sys.stderr)
             raise SystemExit(2) from None
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory"
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"{error.strerror}. Make room, and run the same command again: it keeps what was finished"
+    return str(error)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

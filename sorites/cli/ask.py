@@ -1,5 +1,6 @@
 import sys
 from contextlib import closing, redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +9,7 @@ from typer import Argument, Option
 from sorites.cli import options
 from sorites.cli.evaluation_options import ApiKeyEnv, BaseUrl
 from sorites.cli.grounding_options import Embedder, Llm
-from sorites.cli.perception_options import Azure, Detector, Threshold, load_sight
+from sorites.cli.perception_options import Azure, Detector, Threshold, load_symbolic_answerer
 from sorites.cli.reasoner_options import Overrides, Preset, Variant, Vlm, reasoner_settings
 from sorites.errors import SoritesError, warn
 
@@ -84,16 +85,13 @@ def ask(
             return ask_reasoner(image, question, reasoner, settings, parts, as_json)
         if model != "symbolic":
             return _ask_a_model(model, settings, image, question, as_json)
-        from sorites.answering.symbolic import SymbolicAnswerer
         from sorites.perception.annotation import picture_format
-        from sorites.perception.linking import embedder_of
 
         if out:
             picture_format(out)
-        base = options.load_kb(kb, rules, unique_names)
-        sight = load_sight(base, detector, threshold, azure)
-        answerer = SymbolicAnswerer(
-            base, sight, llm=llm, llm_settings=settings, embedder=embedder_of(embedder), assume=assume
+        load_kb = partial(options.load_kb, kb, rules, unique_names)
+        answerer = load_symbolic_answerer(
+            load_kb, detector, threshold, azure, embedder, llm, settings, assume
         )
         with closing(answerer):
             explained = answerer.ask(image, question)

@@ -1,3 +1,4 @@
+import shlex
 import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -52,6 +53,7 @@ def demo(
     )
     print(evaluate(dataset, "question-only", run, split="test"))
     print(f"\nThe report, with pictures: {run / 'report.html'}")
+    print(f"All of it in the browser: sorites serve {shlex.quote(str(out))}")
 
 
 def _cleared(out: Path) -> tuple[Path, Path]:
@@ -71,8 +73,7 @@ def _heading(text: str) -> None:
 
 
 def _proof(folder: "DatasetFolder", question: "Question") -> str:
-    from sorites.datasets.answers import facts_of
+    from sorites.datasets.answers import proofs_of
 
     scene = next(scene for scene in folder.scenes() if scene.id == question.scene)
-    view = folder.knowledge_base().with_facts(facts_of(scene, folder))
-    return str(view.explain(question.matches[0], question.expression))
+    return str(next(proofs_of(question, scene, folder)))

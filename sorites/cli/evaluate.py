@@ -18,7 +18,7 @@ from sorites.cli.evaluation_options import (
     parse_options,
 )
 from sorites.cli.grounding_options import Embedder, Llm
-from sorites.cli.options import AsJson, RuleFiles, UniqueNames, print_json
+from sorites.cli.options import AsJson, RuleFiles, Scheduler, UniqueNames, print_json
 from sorites.cli.perception_options import Detector, Threshold
 from sorites.cli.reasoner_options import (
     OtherKb,
@@ -69,6 +69,7 @@ def evaluate(
             metavar="W", help="Questions at once. Default: 8 for a server, else 1.", rich_help_panel=MODEL
         ),
     ] = None,
+    scheduler: Scheduler = None,
     timeout: Annotated[
         float, Option(metavar="SECONDS", help="For each request.", rich_help_panel=MODEL)
     ] = 120,
@@ -126,7 +127,7 @@ def evaluate(
     with redirect_stdout(sys.stderr):
         report = evaluation.evaluate(
             dataset, model, out, split=split, limit=limit, condition=condition, settings=settings,
-            workers=workers, gold=gold, images=images,
+            workers=workers, scheduler=scheduler, gold=gold, images=images,
             symbolic=None if symbolic == SymbolicSettings() else symbolic,
             reasoner=reasoner_settings(vlm, preset, variant, overrides),
         )  # fmt: skip

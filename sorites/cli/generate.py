@@ -3,7 +3,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sorites.cli.options import AllowNetwork, KbFiles, RuleFiles, RuleSteps, UniqueNames, load_kb
+from sorites.cli.options import AllowNetwork, KbFiles, RuleFiles, RuleSteps, Scheduler, UniqueNames, load_kb
 
 
 def _setting(metavar: str, help: str) -> Any:
@@ -54,6 +54,7 @@ def generate(
     workers: Annotated[
         int | None, typer.Option(metavar="W", help="Processes. Default: all cores, for a large N.")
     ] = None,
+    scheduler: Scheduler = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a dataset that is already there, and its pictures.")
     ] = False,
@@ -75,7 +76,15 @@ def generate(
     settings = (read_settings(config) if config else {}) | {k: v for k, v in flags.items() if v is not None}
     source = load_kb(kb, rules, unique_names, allow_network, rule_steps)
     counts = run(
-        source, out, n, workers=workers, overwrite=overwrite, lexicon=lexicon, report=print, **settings
+        source,
+        out,
+        n,
+        workers=workers,
+        scheduler=scheduler,
+        overwrite=overwrite,
+        lexicon=lexicon,
+        report=print,
+        **settings,
     ).counts
     print(
         f"Wrote {counts['questions']:,} questions on {counts['scenes']:,} scenes to {out} "

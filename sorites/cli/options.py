@@ -30,6 +30,10 @@ RuleSteps = Annotated[
     int | None,
     typer.Option(min=1, metavar="N", help="Let rules that compute from their own results run for longer."),
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Work on this Dask cluster, whose machines share the file system."),
+]
 Complete = Annotated[
     bool, typer.Option("--complete", help="Ask HermiT what the engine cannot tell. Needs Java.")
 ]

@@ -1,12 +1,15 @@
 """Options of the commands that look at a picture."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
+    from sorites.answering.symbolic import SymbolicAnswerer
     from sorites.kb.knowledge_base import KnowledgeBase
+    from sorites.models.chat import ModelSettings
     from sorites.perception.sight import Sight
 
 Detector = Annotated[
@@ -37,3 +40,22 @@ def load_sight(
     from sorites.perception.sight import Sight, SightSettings
 
     return Sight(SightSettings(detector=detector, threshold=threshold, azure=azure), kb)
+
+
+def load_symbolic_answerer(
+    load_kb: Callable[[], "KnowledgeBase"],
+    detector: str | None,
+    threshold: float | None,
+    azure: Path | None,
+    embedder: str | None,
+    llm: str | None,
+    settings: "ModelSettings",
+    assume: str | None = None,
+) -> "SymbolicAnswerer":
+    from sorites.answering.symbolic import SymbolicAnswerer
+    from sorites.perception.linking import embedder_of
+
+    sight = load_sight(kb := load_kb(), detector, threshold, azure)
+    return SymbolicAnswerer(
+        kb, sight, llm=llm, llm_settings=settings, embedder=embedder_of(embedder), assume=assume
+    )

@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from sorites.cli.options import Scheduler
+
 
 def render(
     dataset: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `sorites generate` wrote.")],
@@ -25,6 +27,7 @@ def render(
     workers: Annotated[
         int | None, typer.Option(metavar="W", min=1, help="Processes. Default: enough to fill all cores.")
     ] = None,
+    scheduler: Scheduler = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Redraw the pictures, and forget earlier --assets and --size.")
     ] = False,
@@ -36,7 +39,15 @@ def render(
     from sorites.datasets import renders
 
     done = renders.render(
-        dataset, renderer, split=split, limit=limit, assets=assets, size=size, workers=workers, fresh=fresh
+        dataset,
+        renderer,
+        split=split,
+        limit=limit,
+        assets=assets,
+        size=size,
+        workers=workers,
+        scheduler=scheduler,
+        fresh=fresh,
     )
     kept = f" and kept {done.kept:,} from before" if done.kept else ""
     print(f"Drew {done.drawn:,} picture{'s' * (done.drawn != 1)}{kept}, in {dataset / 'renders' / renderer}")

@@ -11,17 +11,11 @@ from sorites.cli.options import AsJson, RuleFiles, UniqueNames, print_json
 from sorites.cli.perception_options import Detector
 from sorites.errors import SoritesError
 
-train = typer.Typer(no_args_is_help=True)
+train = typer.Typer(
+    help="Train a model on a dataset's train split.\n\nExample: sorites train baseline data --model mac --out mac"
+)
 
 Fold = Annotated[str, typer.Option("--split", metavar="S", help="train, or train:FOLD for FVQA and KVQA.")]
-
-
-@train.callback()
-def _train() -> None:
-    """Train a model on a dataset's train split.
-
-    Example: sorites train baseline out/kitchen --model mac --out out/mac
-    """
 
 
 @train.command()

@@ -1,6 +1,6 @@
 """What a question means: its expression, and its answer on a scene."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sorites.datasets.folder import DatasetFolder
@@ -12,6 +12,7 @@ from sorites.scenes.relations import PRESENT
 
 if TYPE_CHECKING:
     from sorites.kb.knowledge_base import KnowledgeBase
+    from sorites.logic.proofs import Proof
 
 IS_PRESENT = ex.Class(PRESENT)
 
@@ -53,6 +54,18 @@ def facts_of(scene: Scene, folder: DatasetFolder) -> list[ClassAssertion | Prope
 def parsed(text: str, folder: DatasetFolder) -> ex.ClassExpression:
     """A record's `subject`, `condition` or `expression`."""
     return parse_expression(text, Prefixed(folder.manifest.prefixes))
+
+
+def proofs_of(
+    question: Question, scene: Scene, folder: DatasetFolder, about: Sequence[str] = ()
+) -> Iterator["Proof"]:
+    """Why each thing is a match or is not. By default: the matches, then the others that are asked about."""
+    world = folder.knowledge_base().with_facts(facts_of(scene, folder))
+    subject = world.query(parsed(question.subject, folder)).iris
+    candidates = [iri for each in scene.objects if (iri := folder.iri(each.name)) in subject]
+    asked = parsed(question.condition if question.kind == "why" else question.expression, folder)
+    for iri in about or dict.fromkeys([*map(folder.iri, question.matches), *candidates]):
+        yield world.explain(iri, asked)
 
 
 def answer_under(

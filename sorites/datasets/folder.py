@@ -53,10 +53,17 @@ class DatasetFolder:
         """In the file's order, where a question's twin is next to it."""
         if split != "all" and split not in SPLITS:
             raise SoritesError(f"there is no split {split!r}: choose from {', '.join(SPLITS)} and all")
-        return (each for each in self._records(QUESTIONS, _question) if split in ("all", each.split))
+        return (each for _, each in self.located_questions() if split in ("all", each.split))
 
     def scenes(self) -> Iterator[Scene]:
-        return self._records(SCENES, _scene)
+        return (each for _, each in self.located_scenes())
+
+    def located_questions(self, start: int = 0) -> Iterator[tuple[int, Question]]:
+        """From the byte `start` on, each with the byte that it starts at."""
+        return self._records(QUESTIONS, _question, start)
+
+    def located_scenes(self, start: int = 0) -> Iterator[tuple[int, Scene]]:
+        return self._records(SCENES, _scene, start)
 
     def knowledge_base(self) -> "KnowledgeBase":
         """The folder's own ontology, loaded once."""
@@ -92,10 +99,14 @@ class DatasetFolder:
             raise FileError(self.file(MANIFEST), "`rule_steps` is not a whole number")
         return KnowledgeBase(self._ontology, self.manifest.unique_names, steps)
 
-    def _records(self, name: str, build: Callable[[dict[str, Any]], Record]) -> Iterator[Record]:
+    def _records(
+        self, name: str, build: Callable[[dict[str, Any]], Record], start: int
+    ) -> Iterator[tuple[int, Record]]:
         path = self.file(name)
         with _opened(path) as lines:
+            lines.seek(start)
             for number, line in enumerate(lines, 1):
+                start += len(line)
                 if line.isspace():
                     continue
                 try:
@@ -104,7 +115,7 @@ class DatasetFolder:
                     raise FileError(path, f"the field {missing} is missing", number) from None
                 except ValueError as fault:
                     raise FileError(path, str(fault), number) from None
-                yield record
+                yield start - len(line), record
 
 
 def _opened(path: Path) -> Any:

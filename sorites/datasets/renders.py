@@ -13,6 +13,8 @@ from sorites.datasets.records import Scene
 from sorites.datasets.renders_folder import SIZES, Label, RendersFolder, Settings
 from sorites.datasets.renders_worker import Order, Studio
 from sorites.errors import FileError, SoritesError
+from sorites.runtime.cache import Cache, digest
+from sorites.runtime.cluster import Cluster
 from sorites.runtime.files import sha256_of
 from sorites.runtime.pool import available_cores, map_shards
 from sorites.runtime.progress import progress
@@ -57,15 +59,18 @@ def render(
     assets: str | Path | None = None,
     size: int | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     fresh: bool = False,
 ) -> Rendering:
     """Draw the pictures that are missing: of a split, of the scenes with these ids, or of the first few.
 
     `assets` and `size` are remembered for later calls, and giving one redraws the pictures that it changes.
-    `fresh` forgets both, and redraws every picture asked for.
+    `fresh` forgets both, and redraws every picture asked for. `scheduler` is a Dask cluster's address.
     """
     if size is not None and size not in SIZES:
         raise SoritesError(f"the size must be from {SIZES[0]} to {SIZES[-1]} pixels, not {size}")
+    if scheduler and workers:
+        raise SoritesError("--workers counts local processes, so it does not go with --scheduler")
     source = DatasetFolder(dataset)
     folder = RendersFolder(source, renderer)
     with folder.locked():
@@ -80,22 +85,27 @@ def render(
         missing = {id for id in asked if fresh or id not in labels}
 
         if missing or restyled:
-            found = Path(assets) if assets is not None else _remembered_assets(source, settings)
+            found = (
+                _approved(source, Path(assets))
+                if assets is not None
+                else _remembered_assets(source, settings)
+            )
             looks = _looks(source, {name for names in things.values() for name in names}, found, renderer)
             styles = _styles(looks, settings.size, {id: things[id] for id in asked})
             missing |= {id for id in asked if restyled and id in labels and labels[id].style != styles[id]}
-            if missing and renderer == "blender":
+            if missing and renderer == "blender" and not scheduler:
                 require_blender("the blender renderer")
             labels = {id: label for id, label in labels.items() if id not in missing}
             folder.keep_only(labels.values())
             folder.start(settings)
 
             processes = _processes(renderer, len(missing), workers)
-            threads = max(1, available_cores() // processes)
-            studio = Studio(source.path, folder.prefix, renderer, settings.size, threads, looks)
+            threads = _CORES_A_BLENDER if scheduler else max(1, available_cores() // processes)
+            pool = Cluster(scheduler, source.path) if scheduler else processes
+            studio = Studio(source.path.absolute(), folder.prefix, renderer, settings.size, threads, looks)
             orders = _orders(source, missing, plans, styles)
             with progress("Rendering", len(asked), done=len(asked) - len(missing)) as advance:
-                for drawn in _draw(studio, orders, processes) if missing else ():
+                for drawn in _draw(studio, orders, pool) if missing else ():
                     folder.append(drawn)
                     labels |= {label.id: label for label in drawn}
                     advance(len(drawn))
@@ -146,7 +156,23 @@ def _remembered_assets(source: DatasetFolder, settings: Settings) -> Path | None
         return None
     if not (folder := (source.path / settings.assets).resolve()).is_dir():
         raise FileError(folder, "the assets of the earlier pictures are gone: give --assets, or --fresh")
+    # A stranger's settings could name any folder, whose pictures would be drawn in and sent to a model.
+    if Cache("approvals").read(_approval(source, folder)) is None:
+        raise FileError(
+            source.path,
+            f"its pictures were drawn with the assets in {folder}: allow that with `sorites render --assets`, "
+            "or pass --fresh",
+        )
     return folder
+
+
+def _approved(source: DatasetFolder, assets: Path) -> Path:
+    Cache("approvals").write(_approval(source, assets), b"")
+    return assets.absolute()
+
+
+def _approval(source: DatasetFolder, assets: Path) -> str:
+    return digest(str(source.path.resolve()), str(assets.resolve()))
 
 
 def _looks(source: DatasetFolder, names: set[str], assets: Path | None, renderer: str) -> dict[str, Look]:
@@ -199,6 +225,6 @@ def _orders(
     return islice((order(scene) for scene in source.scenes() if scene.id in ids), len(ids))
 
 
-def _draw(studio: Studio, orders: Iterator[Order], processes: int) -> Iterator[list[Label]]:
+def _draw(studio: Studio, orders: Iterator[Order], processes: int | Cluster) -> Iterator[list[Label]]:
     shards = iter(lambda: list(islice(orders, _SCENES_A_SHARD[studio.renderer])), [])
     return map_shards(studio.open, shards, processes)

@@ -49,7 +49,7 @@ class Label:
         try:
             data = json.loads(line)
             fields = (data["id"], data["image"], data.get("plan", ""), data.get("style", ""))
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             return None
         return Label(*fields, line.rstrip()) if all(type(each) is str for each in fields) else None
 
@@ -87,7 +87,7 @@ class RendersFolder:
             return Settings()
         try:
             data = json.loads(self._settings.read_bytes())
-        except ValueError:
+        except (ValueError, RecursionError):
             data = None
         match data:
             case {"format": int(version)} if version > FORMAT:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,9 +18,10 @@ from sorites.evaluation.conditions import Condition
 from sorites.evaluation.entrants import Entrant, settled
 from sorites.evaluation.predictions import Predictions, official_layout, read_predictions
 from sorites.evaluation.public import PublicBenchmark
+from sorites.evaluation.remote import Examiner
 from sorites.evaluation.reports.report import Report
 from sorites.evaluation.results import DIAGNOSED, Result, Strays
-from sorites.evaluation.runner import ask_all
+from sorites.evaluation.runner import ask_all, recorder
 from sorites.evaluation.runs import RunFolder, RunRecord, path_from
 from sorites.evaluation.sources import open_benchmark
 from sorites.models.chat import ModelSettings
@@ -41,6 +43,7 @@ def evaluate(
     condition: Condition | None = None,
     settings: ModelSettings | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     gold: str | None = None,
     images: str | Path | None = None,
     symbolic: SymbolicSettings | None = None,
@@ -50,9 +53,10 @@ def evaluate(
     if workers is not None and workers < 1:
         raise SoritesError("--workers must be at least 1")
     entrant = Entrant(model, settings or ModelSettings(), symbolic, reasoner)
-    benchmark, run = open_benchmark(dataset, split, gold, images), RunFolder(out)
+    reopen = partial(open_benchmark, dataset, split, gold, images)
+    benchmark, run = reopen(), RunFolder(out)
     items = benchmark.first(limit)
-    with closing(entrant.answerer(benchmark)) as answerer:
+    with closing(entrant.answerer(lambda: benchmark)) as answerer:
         condition = settled(condition or Condition(), benchmark, answerer)
         pose = benchmark.poser(condition, items)
         record = replace(
@@ -69,8 +73,12 @@ def evaluate(
             waiting = sorted(
                 (item for item in items if item.id not in replies), key=lambda it: it.id in failed
             )
+            problems, threads = ((it.id, pose(it)) for it in waiting), workers or answerer.workers
             with progress("Asking", len(items), len(items) - len(waiting)) as advance:
-                ask_all(waiting, pose, answerer, log, workers or answerer.workers, advance)
+                if scheduler and waiting:
+                    Examiner(entrant, reopen, threads).ask(problems, recorder(log, advance), scheduler)
+                else:
+                    ask_all(problems, answerer, recorder(log, advance), min(threads, len(waiting)))
     replies, failed = run.replies(), run.failures()
     if not any(item.id in replies for item in items):
         raise SoritesError(f"no question got a reply. The last cause: {failed[items[-1].id]}")

@@ -35,23 +35,23 @@ class Entrant:
         if self.reasoner and self.model != REASONER:
             raise SoritesError("--vlm, --preset, --variant and --set are for --model mm-reasoner")
 
-    def answerer(self, benchmark: Benchmark) -> Answerer:
+    def answerer(self, benchmark: Callable[[], Benchmark]) -> Answerer:
+        """Most answerers never open the benchmark."""
         model, symbolic = self.model, self.symbolic or SymbolicSettings()
         if model == SYMBOLIC:
-            return load_symbolic(symbolic, self.settings, folder_of(benchmark))
+            return load_symbolic(symbolic, self.settings, folder_of(benchmark()))
         if model == REASONER:
-            from sorites.answering.reasoner.assembly import Assembly, ReasonerSettings
-
-            parts = Assembly(
-                self.reasoner or ReasonerSettings(), self.settings, symbolic, folder_of(benchmark)
-            )
-            maps_answers = parts.settings.variant == "llm-plus" and _has_training(
-                benchmark, "answers stay as they are"
-            )
-            return parts.reasoner(benchmark.training_examples if maps_answers else None)
+            return self._reasoner(benchmark(), symbolic)
         if isinstance(model, str):
-            return load_answerer(model, self.settings, benchmark.training_examples)
+            return load_answerer(model, self.settings, lambda: benchmark().training_examples())
         return FunctionAnswerer(model) if callable(model) else model
+
+    def _reasoner(self, benchmark: Benchmark, symbolic: SymbolicSettings) -> Answerer:
+        from sorites.answering.reasoner.assembly import Assembly, ReasonerSettings
+
+        parts = Assembly(self.reasoner or ReasonerSettings(), self.settings, symbolic, folder_of(benchmark))
+        is_mapped = parts.settings.variant == "llm-plus" and _has_training(benchmark, "no answer is mapped")
+        return parts.reasoner(benchmark.training_examples if is_mapped else None)
 
 
 def settled(condition: Condition, benchmark: Benchmark, answerer: Answerer) -> Condition:

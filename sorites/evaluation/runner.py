@@ -1,14 +1,14 @@
 """Asking an answerer many questions at once, and losing none of its replies."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from threading import Event, Lock, Thread
+from typing import NamedTuple
 
 from sorites.answering.protocol import Answerer, Problem
 from sorites.errors import SoritesError
-from sorites.evaluation.benchmark import Item
 from sorites.evaluation.runs import RunLog
-from sorites.models.chat import NoReplyError
+from sorites.models.chat import NoReplyError, Reply
 
 # So many failures with no reply among them mean that the model is out of order.
 FAILURES_IN_A_ROW = 50
@@ -16,46 +16,54 @@ FAILURES_IN_A_ROW = 50
 GRACE_SECONDS = 5.0
 
 
-def ask_all(
-    items: Sequence[Item],
-    pose: Callable[[Item], Problem],
-    answerer: Answerer,
-    log: RunLog,
-    workers: int,
-    advance: Callable[[int], None],
-) -> None:
-    waiting = iter(items)
-    lock, stop = Lock(), Event()
-    fatal: list[BaseException] = []
+class Asked(NamedTuple):
+    id: str
+    reply: Reply | str
+    """Or the cause of there being none."""
+    seconds: float
+
+
+def recorder(log: RunLog, advance: Callable[[int], None]) -> Callable[[Asked], None]:
     streak = 0
 
-    def ask(item: Item, problem: Problem) -> None:
+    def record(asked: Asked) -> None:
         nonlocal streak
+        if isinstance(asked.reply, Reply):
+            log.reply(asked.id, asked.reply, round(asked.seconds, 3))
+            streak = 0
+        else:
+            log.failure(asked.id, asked.reply)
+            if (streak := streak + 1) >= FAILURES_IN_A_ROW:
+                raise SoritesError(f"{streak} questions in a row got no reply. The last cause: {asked.reply}")
+        advance(1)
+
+    return record
+
+
+def ask_all(
+    problems: Iterable[tuple[str, Problem]], answerer: Answerer, record: Callable[[Asked], None], workers: int
+) -> None:
+    waiting = iter(problems)
+    lock, stop = Lock(), Event()
+    fatal: list[BaseException] = []
+
+    def ask(id: str, problem: Problem) -> None:
         start = time.monotonic()
         try:
-            reply = answerer.answer(problem)
+            reply: Reply | str = answerer.answer(problem)
         except NoReplyError as error:
             if stop.is_set():
                 return
-            log.failure(item.id, str(error))
-            streak += 1
-            if streak >= FAILURES_IN_A_ROW:
-                raise SoritesError(
-                    f"{streak} questions in a row got no reply. The last cause: {error}"
-                ) from error
-        else:
-            log.reply(item.id, reply, round(time.monotonic() - start, 3))
-            streak = 0
-        advance(1)
+            reply = str(error)
+        record(Asked(id, reply, time.monotonic() - start))
 
     def work() -> None:
         while not stop.is_set():
             # Posing shares a knowledge base, which is not made for threads.
             with lock:
-                if (item := next(waiting, None)) is None:
+                if (posed := next(waiting, None)) is None:
                     return
-                problem = pose(item)
-            ask(item, problem)
+            ask(*posed)
 
     def work_or_stop() -> None:
         try:
@@ -69,7 +77,7 @@ def ask_all(
         work()
         return
     # Daemons, so that a request that hangs cannot keep the process alive.
-    threads = [Thread(target=work_or_stop, daemon=True) for _ in range(min(workers, len(items)))]
+    threads = [Thread(target=work_or_stop, daemon=True) for _ in range(workers)]
     try:
         for thread in threads:
             thread.start()
@@ -78,7 +86,8 @@ def ask_all(
                 thread.join(0.05)
     finally:
         stop.set()
-        answerer.close()
+        if any(thread.is_alive() for thread in threads):
+            answerer.close()
         deadline = time.monotonic() + GRACE_SECONDS
         for thread in threads:
             if thread.is_alive():

@@ -31,9 +31,17 @@ class Output:
 
     def __init__(self, path: Path, overwrite: bool) -> None:
         self._path, self._work, self._overwrite = path, path / UNFINISHED, overwrite
+        self.ontology = self._work / _NEW_ONTOLOGY
         self._is_new = not path.exists()
         if not self._is_new and not path.is_dir():
             raise FileError(path, "it is a file, and the dataset needs a folder")
+        if any(each.is_symlink() for each in (self._work, *self._work.glob("*"))):
+            raise FileError(
+                self._work, "it is or holds a link, which could lead outside the folder: delete it"
+            )
+        if (self._work / MANIFEST).is_file():
+            self._move_in()
+            shutil.rmtree(self._work)
         held = set() if self._is_new else {each.name for each in path.iterdir()} - {UNFINISHED}
         in_the_way = sorted(held & {MANIFEST, ONTOLOGY, SCENES, QUESTIONS, _RENDERS})
         if in_the_way and not _is_dataset(path):
@@ -43,7 +51,6 @@ class Output:
         if held and not overwrite:
             state = "already holds a dataset" if in_the_way else "is not empty"
             raise FileError(path, f"the folder {state}: choose another, or pass --overwrite")
-        self.ontology = self._work / _NEW_ONTOLOGY
         self.next_block = 0
         self._files: dict[str, BinaryIO] = {}
         self._closing = ExitStack()
@@ -65,7 +72,7 @@ class Output:
 
     def __exit__(self, *_: object) -> None:
         self._closing.close()
-        if not (self._work / _CHECKPOINT).exists():
+        if not any((self._work / name).exists() for name in (_CHECKPOINT, MANIFEST)):
             shutil.rmtree(self._work, ignore_errors=True)
             if self._is_new:
                 with suppress(OSError):
@@ -131,16 +138,21 @@ class Output:
         return {name: sha256_of(path) for name, path in self._finished_files().items()}
 
     def finish(self, manifest: Manifest) -> None:
+        write_atomically(self._work / MANIFEST, json.dumps(asdict(manifest), indent=2) + "\n")
+        self._move_in()
+
+    def _move_in(self) -> None:
+        """It needs no space, and a later run completes it if it is cut short."""
         (self._path / MANIFEST).unlink(missing_ok=True)
         renders = self._path / _RENDERS  # They show the old scenes.
         if renders.is_symlink():
             renders.unlink()
         elif renders.is_dir():
             shutil.rmtree(renders)
+        for name, path in {**self._finished_files(), MANIFEST: self._work / MANIFEST}.items():
+            if path.exists():
+                path.replace(self._path / name)
         self.abandon()
-        for name, path in self._finished_files().items():
-            path.replace(self._path / name)
-        write_atomically(self._path / MANIFEST, json.dumps(asdict(manifest), indent=2) + "\n")
 
     def _finished_files(self) -> dict[str, Path]:
         return {ONTOLOGY: self.ontology, SCENES: self._work / SCENES, QUESTIONS: self._work / QUESTIONS}
@@ -162,7 +174,6 @@ class Output:
 
 
 def _is_dataset(path: Path) -> bool:
-    """Also one that was killed while its files were moving in."""
     with suppress(OSError, ValueError, TypeError, KeyError):
         return QUESTIONS in json.loads((path / MANIFEST).read_bytes())["hashes"]
-    return (path / UNFINISHED).is_dir() and (path / ONTOLOGY).exists() and not (path / MANIFEST).exists()
+    return False

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sorites.datasets.records import FORMAT, Manifest
-from sorites.errors import SoritesError, SoritesWarning
+from sorites.errors import InterruptedWork, SoritesError, SoritesWarning
 from sorites.generator.lines import Lines
 from sorites.generator.output import Output
 from sorites.generator.preparation import prepare
@@ -20,6 +20,7 @@ from sorites.generator.shortfalls import grouped
 from sorites.generator.source import Source
 from sorites.generator.totals import Totals
 from sorites.kb.knowledge_base import KnowledgeBase
+from sorites.runtime.cluster import Cluster
 from sorites.runtime.collector import collector_paused
 from sorites.runtime.pool import available_cores, map_shards
 from sorites.runtime.progress import progress
@@ -39,6 +40,7 @@ def generate(
     n: int,
     *,
     workers: int | None = 1,
+    scheduler: str | None = None,
     overwrite: bool = False,
     lexicon: str | Path | None = None,
     report: Callable[[str], None] = lambda line: None,
@@ -48,7 +50,8 @@ def generate(
 
     `settings` are `seed`, `objects`, `assume`, `operators`, `levels`, `steps`, `scene_size`, `mix`,
     `kinds`, `splits` and `spatial`, as docs/generating.md describes them. `workers=None` uses as many
-    cores as the size is worth. `report` is told what was chosen and what the ontology cannot support.
+    cores as the size is worth, and `scheduler` is the address of a Dask cluster to use in their place.
+    `report` is told what was chosen and what the ontology cannot support.
     A run that was killed resumes when it is repeated.
     """
     chosen = settings_from(settings)
@@ -56,12 +59,16 @@ def generate(
         raise SoritesError(f"the number of questions must be a whole number, 1 or more, not {n!r}")
     if workers is not None and workers < 1:
         raise SoritesError(f"the number of workers must be 1 or more, not {workers}")
+    if scheduler and workers not in (None, 1):
+        raise SoritesError("--workers counts local processes, so it does not go with --scheduler")
     workers = workers or max(1, min(available_cores(), n // _QUESTIONS_WORTH_A_WORKER))
     with Output(Path(out), overwrite) as output:
         prepared, chosen, notes = prepare(kb, chosen, None if lexicon is None else Path(lexicon))
         prepared.save(output.ontology)
         del prepared
-        make_source = partial(_quiet_source, output.ontology, kb.unique_names, kb.rule_steps, chosen)
+        make_source = partial(
+            _quiet_source, output.ontology.absolute(), kb.unique_names, kb.rule_steps, chosen
+        )
         source = make_source()
         for line in [
             *notes,
@@ -75,7 +82,8 @@ def generate(
             totals.add(block)
         if totals.questions:
             report(f"Resuming after {totals.questions:,} questions.")
-        _write(output, totals, make_source if workers > 1 else lambda: source, workers)
+        pool = Cluster(scheduler, output.ontology) if scheduler else workers
+        _write(output, totals, (lambda: source) if pool == 1 else make_source, pool)
         seed, used["rule_steps"] = used.pop("seed"), kb.rule_steps
         manifest = Manifest(
             FORMAT, source.prefixes, seed, used, totals.counts(), output.hashes(),
@@ -105,14 +113,16 @@ def _description(source: Source, is_default: bool) -> Iterator[str]:
         yield from (f"  {line}" for line in grouped(source.unsupported))
 
 
-def _write(output: Output, totals: Totals, make_source: Callable[[], Source], workers: int) -> None:
+def _write(output: Output, totals: Totals, make_source: Callable[[], Source], workers: int | Cluster) -> None:
     # Shards are only a way to share the work: each block is the same wherever it falls.
-    size = max(1, min(_BLOCKS_IN_A_SHARD, totals.wanted // (40 * workers)))
+    size = max(
+        1, min(_BLOCKS_IN_A_SHARD, totals.wanted // (40 * (workers if isinstance(workers, int) else 8)))
+    )
     shards = (range(start, start + size) for start in count(output.next_block, size))
     next_block = output.next_block
     with (
         progress("Generating", totals.wanted, totals.questions) as advance,
-        closing(map_shards(make_source, shards, workers)) as results,  # type: ignore[type-var]
+        closing(map_shards(make_source, shards, workers)) as results,
     ):
         while totals.questions < totals.wanted:
             before = totals.questions
@@ -120,6 +130,8 @@ def _write(output: Output, totals: Totals, make_source: Callable[[], Source], wo
                 for block in next(results):
                     if totals.questions < totals.wanted:
                         _write_block(output, totals, block)
+            except InterruptedWork:
+                raise
             except SoritesError:
                 output.abandon()
                 raise

@@ -14,6 +14,7 @@ from sorites.logic.lexical import FACETS
 from sorites.logic.namespaces import OWL, RDF, RDFS, SWRL, SWRLA, TYPE
 from sorites.logic.printing import show_term
 from sorites.logic.terms import Literal, Triple, is_blank, local_name
+from sorites.runtime.limits import too_deep
 
 
 def _iris(namespace: str, words: str) -> set[str]:
@@ -82,7 +83,9 @@ class AxiomReader(ExpressionReader):
                     axioms[triple] = axiom
             except (MalformedError, RecursionError) as error:
                 reason = (
-                    str(error) if isinstance(error, MalformedError) else "it nests too deeply, or in itself"
+                    str(error)
+                    if isinstance(error, MalformedError)
+                    else f"it is part of itself, or {too_deep()}"
                 )
                 unread.append(Unusable(" ".join(map(show_term, triple)), reason))
         return axioms, unread

@@ -8,6 +8,7 @@ from sorites.logic import expressions as ex
 from sorites.logic.namespaces import OWL, RDFS, XSD
 from sorites.logic.terms import Literal, is_blank, local_name
 from sorites.logic.values import DATATYPES
+from sorites.runtime.limits import most_depth, too_deep
 
 _COUNTED: Mapping[str, type[ex.Cardinality]] = {
     OWL + "minCardinality": ex.Min,
@@ -27,12 +28,12 @@ _Expression = TypeVar("_Expression", bound=ex.Filler)
 def _bounded(expression: _Expression) -> _Expression:
     """Nodes may be shared, so a few triples can spell an expression too large ever to walk."""
     level: list[ex.Filler] = [expression]
-    for _ in range(ex.MOST_DEPTH):
+    for _ in range(most_depth()):
         if not (level := [part for whole in level for part in ex.parts(whole)]):
             return expression
         if len(level) > _MOST_PARTS:
             raise MalformedError(f"it has more than {_MOST_PARTS:,} parts")
-    raise MalformedError(f"it is nested more than {ex.MOST_DEPTH} deep")
+    raise MalformedError(f"it is {too_deep()}")
 
 
 class ExpressionReader:

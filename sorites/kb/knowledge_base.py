@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from sorites.kb.unrolling import Row
     from sorites.logic.axioms import Assertion
     from sorites.logic.proofs import Proof
-    from sorites.logic.terms import Term
+    from sorites.logic.terms import Term, Triple
 
 Paths = str | Path | Iterable[str | Path]
 _KITCHEN = Path(__file__).with_name("kitchen")
@@ -280,9 +280,25 @@ class KnowledgeBase:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It pickles as what it asserts, for another process to reason over."""
+        asserted = list(self.ontology.triples()), self.ontology.prefixes
+        return _rebuilt, (*asserted, self.unique_names, self.rule_steps)
+
     def __repr__(self) -> str:
         survey = self.ontology.survey
         return f"<KnowledgeBase: {len(survey.individuals):,} individuals, {len(survey.axioms):,} axioms>"
+
+
+def snapshot_of(kb: KnowledgeBase) -> Snapshot:
+    """Its present state, for the rest of Sorites. It is no part of the public interface."""
+    return kb._now
+
+
+def _rebuilt(
+    triples: list[Triple], prefixes: dict[str, str], unique_names: bool, steps: int
+) -> KnowledgeBase:
+    return KnowledgeBase(Ontology.from_triples(triples, prefixes), unique_names, steps)
 
 
 def _listed(paths: Paths) -> list[str | Path]:

@@ -17,12 +17,14 @@ from sorites.logic.rules import Rule
 from sorites.logic.terms import Triple
 from sorites.runtime.collector import collector_paused
 from sorites.runtime.files import read_text
+from sorites.runtime.limits import most_depth
 
 _BUILT_IN = (OWL, RDF, RDFS, SWRL, SWRLB, SWRLA)
 
 
 @collector_paused()
 def load_ontology(paths: Sequence[str | Path], rules: Iterable[str | Path], allow_network: bool) -> Ontology:
+    most_depth()
     loader = _Loader(allow_network)
     for path in paths:
         if Path(path).suffix == ".swrl" and not _holds_an_ontology(path):

@@ -70,14 +70,16 @@ def class_relatives(
     return frozenset(found - {ex.THING.iri, ex.NOTHING.iri})
 
 
+def individual_of(snapshot: Snapshot, name: str) -> str:
+    is_iri = name in snapshot.ontology.entities(Kind.INDIVIDUAL)
+    return name if is_iri else snapshot.names.resolve(name, [Kind.INDIVIDUAL])
+
+
 def explain(snapshot: Snapshot, individual: str, query: Query) -> Proof:
     from sorites.kb.explanation import Explainer
 
-    names = snapshot.names
-    if individual not in snapshot.ontology.entities(Kind.INDIVIDUAL):
-        individual = names.resolve(individual, [Kind.INDIVIDUAL])
-    return Explainer(snapshot.world, snapshot.prover, names.short).explain(
-        individual, expression_of(snapshot, query)
+    return Explainer(snapshot.world, snapshot.prover, snapshot.names.short).explain(
+        individual_of(snapshot, individual), expression_of(snapshot, query)
     )
 
 

@@ -4,10 +4,10 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from difflib import get_close_matches
 from html import escape
-from typing import Any
+from typing import Any, TypeVar
 
 import pyoxigraph as ox
 
@@ -21,6 +21,7 @@ from sorites.logic.vocabulary import Kind
 from sorites.runtime.spreadsheets import as_text_cell
 
 Row = dict[str, str | Literal | None]
+Read = TypeVar("Read")
 _MOST_SHOWN = 50
 _NOT_WRITTEN_OUT = {
     OWL + "Thing": "The query `Thing` lists every individual",
@@ -127,11 +128,30 @@ def _binding(term: str | Literal) -> dict[str, str]:
 
 
 def run_query(snapshot: Snapshot, query: str, allow_network: bool) -> Results:
+    return _run(snapshot, query, allow_network, lambda found: Results(found, snapshot))
+
+
+def serialised(
+    snapshot: Snapshot, query: str, for_rows: str | None, for_graphs: str | None
+) -> tuple[str, bytes] | None:
+    """The results in whichever of the two media types suits the query. None if that one is not given."""
+
+    def serialise(found: Any) -> tuple[str, bytes] | None:
+        is_graph = isinstance(found, ox.QueryTriples)
+        if (kind := for_graphs if is_graph else for_rows) is None:
+            return None
+        syntax = (ox.RdfFormat if is_graph else ox.QueryResultsFormat).from_media_type(kind)
+        return kind, found.serialize(format=syntax)
+
+    return _run(snapshot, query, False, serialise)
+
+
+def _run(snapshot: Snapshot, query: str, allow_network: bool, read: Callable[[Any], Read]) -> Read:
     prefixes = {p: ns for p, ns in snapshot.names.prefixes.items() if f"{p}:" in query}
     try:
         if not allow_network:
             _refuse_service(query, prefixes)
-        results = Results(snapshot.store.query(query, prefixes=prefixes), snapshot)
+        results = read(snapshot.store.query(query, prefixes=prefixes))
     except SyntaxError as error:
         raise SoritesError(_syntax_error(query, error)) from None
     except (OSError, RuntimeError, ValueError) as error:

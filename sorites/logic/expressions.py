@@ -141,9 +141,6 @@ THING = Class(OWL + "Thing")
 NOTHING = Class(OWL + "Nothing")
 ANY_LITERAL = Datatype(RDFS + "Literal")
 
-MOST_DEPTH = 100
-"""Readers refuse deeper nesting, so that everything else may recurse."""
-
 
 def all_of(operands: Iterable[ClassExpression]) -> ClassExpression:
     found = tuple(operands)

@@ -103,6 +103,12 @@ def as_json(proof: Proof) -> dict[str, Any]:
     }
 
 
+def as_tree(proof: Proof) -> list[dict[str, Any]]:
+    """The steps of `as_json`, each with its reason in words, for a page to fold and unfold."""
+    steps = as_json(proof)["steps"]
+    return [each | {"reason": reason_of(step)} for each, step in zip(steps, proof.walk(), strict=True)]
+
+
 def as_dot(proof: Proof) -> str:
     steps = list(proof.walk())
     numbers = {id(step): number for number, step in enumerate(steps)}

@@ -9,8 +9,8 @@ from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from sorites.errors import SoritesError
-from sorites.logic.expressions import MOST_DEPTH
 from sorites.runtime.files import cache_folder
+from sorites.runtime.limits import most_depth, too_deep
 
 Node = Tree[Token]
 
@@ -63,10 +63,10 @@ def parse_tree(text: str, start: str) -> Node:
     except UnexpectedInput as error:
         raise _explained(error, text) from None
     level = [tree]
-    for _ in range(MOST_DEPTH):
+    for _ in range(most_depth()):
         if not (level := [child for node in level for child in node.children if isinstance(child, Tree)]):
             return tree
-    raise SoritesError(f"the expression is nested more than {MOST_DEPTH} deep")
+    raise SoritesError(f"the expression is {too_deep()}")
 
 
 def position_of(node: Node) -> int:

@@ -3,20 +3,16 @@
 import base64
 import hashlib
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps
 
 from sorites.errors import FileError
 from sorites.models.chat import NoReplyError
 from sorites.runtime.cache import digest
-
-MOST_PIXELS = 80_000_000
-# Some of Pillow's other formats are read by running a program, such as Ghostscript.
-_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
+from sorites.runtime.pictures import opened_picture
 
 
 class PictureError(FileError, NoReplyError):
@@ -28,7 +24,7 @@ class PictureError(FileError, NoReplyError):
 
 def open_picture(path: Path) -> Image.Image:
     """What is transparent becomes white. Of several frames, this is the first."""
-    with _opened(path) as picture:
+    with opened_picture(path, PictureError) as picture:
         picture.load()
         upright = _eight_bits(_upright(picture))
         if not upright.has_transparency_data:
@@ -62,7 +58,7 @@ def _eight_bits(picture: Image.Image) -> Image.Image:
 
 def data_url(path: Path) -> str:
     """A plain JPEG or PNG travels as it is. Servers differ on the rest, so those are converted."""
-    with _opened(path) as picture:
+    with opened_picture(path, PictureError) as picture:
         kind = picture.format
         plain = picture.mode == "RGB" and picture.getexif().get(ExifTags.Base.Orientation, 1) == 1
     if plain and kind in ("JPEG", "PNG"):
@@ -72,29 +68,16 @@ def data_url(path: Path) -> str:
     return _url(converted.getvalue(), "PNG")
 
 
-def thumbnail_url(path: Path, side: int) -> str:
+def thumbnail(path: Path, side: int) -> bytes:
     picture, small = open_picture(path), io.BytesIO()
     picture.thumbnail((side, side))
     picture.save(small, "JPEG", quality=82)
-    return _url(small.getvalue(), "JPEG")
+    return small.getvalue()
+
+
+def thumbnail_url(path: Path, side: int) -> str:
+    return _url(thumbnail(path, side), "JPEG")
 
 
 def _url(content: bytes, kind: str) -> str:
     return f"data:image/{kind.lower()};base64,{base64.b64encode(content).decode()}"
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
-    too_large = f"it has more than {MOST_PIXELS // 10**6} million pixels: scale it down"
-    try:
-        with Image.open(path, formats=_FORMATS) as picture:
-            if picture.width * picture.height > MOST_PIXELS:
-                raise PictureError(path, too_large)
-            yield picture
-    except Image.DecompressionBombError:
-        raise PictureError(path, too_large) from None
-    except UnidentifiedImageError:
-        raise PictureError(path, f"it is damaged, or none of {', '.join(_FORMATS)}") from None
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
-        cause = error.strerror if isinstance(error, OSError) else None
-        raise PictureError(path, cause.lower() if cause else f"it is damaged ({error})") from None

@@ -1,17 +1,23 @@
-"""Running shards of work on local cores, with results in order."""
+"""Running shards of work on local cores or on a cluster, with results in order."""
 
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing import get_context, parent_process
 from threading import Thread
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from sorites.errors import InterruptedWork
+
+if TYPE_CHECKING:
+    from sorites.runtime.cluster import Cluster
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
+_SHARDS_A_WORKER = 2
 _worker: Callable[[Any], Any]
 
 
@@ -20,32 +26,49 @@ def available_cores() -> int:
 
 
 def map_shards(
-    make_worker: Callable[[], Callable[[Shard], Result]], shards: Iterable[Shard], workers: int
-) -> Iterator[Result]:
+    make_worker: Callable[[], Callable[[Shard], Result]], shards: Iterable[Shard], workers: "int | Cluster"
+) -> Generator[Result, None, None]:
     """Apply a worker to each shard. `make_worker` must pickle, and runs once in each process.
 
     Only a few shards are in flight at a time, so memory stays flat however slow the consumer is.
     """
-    if workers <= 1:
+    if isinstance(workers, int) and workers <= 1:
         yield from map(make_worker(), shards)
         return
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start, initargs=(make_worker,))
-    pending: deque[Future[Result]] = deque()
-    try:
+    opened = _LocalPool(workers, make_worker) if isinstance(workers, int) else workers.pool(make_worker)
+    pending: deque[Any] = deque()
+    with opened as pool:
         for shard in shards:
-            pending.append(pool.submit(_run, shard))
-            if len(pending) > 2 * workers:
+            pending.append(pool.submit(shard))
+            while len(pending) > _SHARDS_A_WORKER * pool.width():
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+
+class _LocalPool:
+    def __init__(self, workers: int, make_worker: Callable[[], Callable[[Any], Any]]) -> None:
+        self._workers = workers
+        self._pool = ProcessPoolExecutor(workers, get_context("spawn"), _start, (make_worker,))
+
+    def width(self) -> int:
+        return self._workers
+
+    def submit(self, shard: Any) -> Future[Any]:
+        return self._pool.submit(_run, shard)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, _: object, error: object, __: object) -> None:
+        self._pool.shutdown(cancel_futures=True)
+        if isinstance(error, BrokenExecutor):
+            raise InterruptedWork("a worker process was killed, perhaps for want of memory") from None
 
 
 def _start(make_worker: Callable[[], Callable[[Any], Any]]) -> None:
     global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    Thread(target=_exit_with_parent, daemon=True).start()
+    follow_parent()
 
     # Built on the first shard, so that an error in building reaches the parent as itself.
     def first(shard: Any) -> Any:
@@ -54,6 +77,12 @@ def _start(make_worker: Callable[[], Callable[[Any], Any]]) -> None:
         return _worker(shard)
 
     _worker = first
+
+
+def follow_parent() -> None:
+    """In a child process: leave Ctrl-C to the parent, and end when the parent does."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=_exit_with_parent, daemon=True).start()
 
 
 def _exit_with_parent() -> None:

@@ -9,9 +9,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote
 
-from PIL import Image, ImageFont, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFont, ImageOps
 
 from sorites.errors import FileError
+from sorites.runtime.pictures import opened_picture
 from sorites.scenes.looks import Cutout, Gltf
 
 _LOOKS: dict[str, type[Cutout] | type[Gltf]] = {".png": Cutout, ".glb": Gltf, ".gltf": Gltf}
@@ -65,15 +66,11 @@ def _checked_font(path: Path) -> Path:
 
 def open_cutout(path: Path) -> Image.Image:
     """The picture in RGBA, without its transparent margins."""
-    try:
-        with Image.open(path) as file:
-            upright = ImageOps.exif_transpose(file)
-            if upright.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white.
-                upright = upright.point(lambda level: level / 257)
-            image = upright.convert("RGBA")
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
-        cause = "its content is not a picture" if isinstance(error, UnidentifiedImageError) else error
-        raise FileError(path, f"not a readable PNG: {cause}") from None
+    with opened_picture(path) as file:
+        upright = ImageOps.exif_transpose(file)
+        if upright.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white.
+            upright = upright.point(lambda level: level / 257)
+        image = upright.convert("RGBA")
     solid = image.getchannel("A").point(lambda alpha: alpha >= 128).getbbox()
     if solid is None:
         raise FileError(path, "the picture is transparent all over")

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from PIL import Image
-
 from sorites.datasets.renders_folder import RendersFolder
 from sorites.errors import FileError
 from sorites.evaluation.exports.source import Source
+from sorites.runtime.pictures import opened_picture
 
 Box: TypeAlias = tuple[float, float, float, float]
 
@@ -52,7 +51,7 @@ def write_coco(source: Source, out: Path) -> None:
         annotations: list[dict[str, Any]] = []
         for image_id, scene in enumerate(source.scene_ids(split), 1):
             name = source.copy_picture(scene, out / split)
-            with Image.open(out / split / name) as picture:
+            with opened_picture(out / split / name) as picture:
                 width, height = picture.size
             images.append({"id": image_id, "file_name": name, "width": width, "height": height})
             for number, box in labels.boxes(scene):

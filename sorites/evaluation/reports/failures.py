@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 
-from sorites.datasets.answers import facts_of, parsed
+from sorites.datasets.answers import parsed, proofs_of
 from sorites.datasets.records import Question
 from sorites.evaluation.benchmark import Item, Judgement, Outcome
 from sorites.evaluation.generated import GeneratedBenchmark
 from sorites.evaluation.results import Result
-from sorites.logic import expressions as ex
 from sorites.logic.printing import manchester
 from sorites.models.chat import NoReplyError
 from sorites.models.pictures import thumbnail_url
@@ -72,15 +71,9 @@ def _failure(result: Result, item: Item, judged: Judgement, label: str) -> Failu
 def _proofs(benchmark: GeneratedBenchmark, question: Question, judged: Judgement) -> tuple[str, ...]:
     """About the things that the model left out or wrongly named, or failing those, about the candidates."""
     folder, scene = benchmark.dataset, benchmark.scenes([question.scene])[question.scene]
-    world = folder.knowledge_base().with_facts(facts_of(scene, folder))
-    matches = [folder.iri(name) for name in question.matches]
-    present = [folder.iri(each.name) for each in scene.objects]
     disputed = set(judged.read) ^ set(question.answer) if question.kind == "which" else set()
-    subject = world.query(parsed(question.subject, folder)).iris
-    known = dict.fromkeys([*matches, *present, *sorted(benchmark.objects)] if disputed else ())
+    shown = map(folder.iri, [*question.matches, *(each.name for each in scene.objects)])
+    known = dict.fromkeys([*shown, *sorted(benchmark.objects)] if disputed else ())
     things = [iri for iri in known if benchmark.lexicon.label(iri) in disputed]
-    things = things or matches or [iri for iri in present if iri in subject]
-    asked: ex.ClassExpression = parsed(
-        question.condition if question.kind == "why" else question.expression, folder
-    )
-    return tuple(str(world.explain(iri, asked)) for iri in things[:_MOST_PROOFS])
+    proofs = proofs_of(question, scene, folder, things or list(map(folder.iri, question.matches)))
+    return tuple(map(str, islice(proofs, _MOST_PROOFS)))

@@ -23,11 +23,13 @@ from sorites.kb.engine.facts import Clash, Facts
 from sorites.kb.engine.joins import Goal, Table, height, keys_of, row_classes, solve, take
 from sorites.kb.engine.program import Program
 from sorites.kb.engine.relations import EMPTY, Relation, distinct, flip, joined, pack, unpack
+from sorites.kb.engine.room import NoRoomError, gather
 from sorites.kb.engine.transitivity import new_paths
 from sorites.kb.terms import NO_IDS, Ids, Mask
 from sorites.logic.expressions import Role
 from sorites.logic.printing import show
 from sorites.logic.rules import Rule
+from sorites.runtime.limits import FACTS
 
 _STEPS_A_LAP = 20
 _FACTS_A_STEP = 32
@@ -69,6 +71,8 @@ class _Loop:
     def __init__(self, facts: Facts, hidden: Ids) -> None:
         self._facts, self._program, self._hidden = facts, facts.program, hidden
         self._budget, self._laps = facts.rule_steps, 0
+        self._room, self._pending = FACTS(), 0
+        """How many more facts may be derived, and at most how many this round has found."""
         self._closed: dict[Predicate, Relation] = {}
         """What transitivity gave in the last round."""
 
@@ -84,17 +88,38 @@ class _Loop:
             woken = (c for p in changes for c in program.readers.get(p, ()) if c not in waiting)
             clauses = dict.fromkeys(woken, False) | dict.fromkeys(whole if is_due else program.waiting, True)
             found: _Found = defaultdict(list)
+            self._pending = 0
             closed, self._closed = self._closed, {}
             for clause, is_whole in clauses.items():
-                if clause.is_transitivity and not self._is_blind(clause):
-                    self._close(clause, None if is_whole else changes, closed, found)
-                elif clause not in facts.clashes and all(a.predicate in facts.relations for a in clause.body):
-                    is_whole = is_whole or any(p in changes for p in program.watched_by(clause))
-                    self._fire(clause, None if is_whole else changes, found)
+                try:
+                    self._apply(clause, None if is_whole else changes, closed, found)
+                    if self._pending > self._room:
+                        self._weigh(found)
+                except NoRoomError as error:
+                    raise error.explained(clause.axiom) from None
             facts.round += 1
-            changes, whole = self._settle(self._add(found, facts.round)), []
+            added = self._add(found, facts.round)
+            self._room -= sum(map(len, added.values()))
+            changes, whole = self._settle(added), []
             if self._laps > _FREE_LAPS:
                 self._budget -= sum(map(len, changes.values())) // _FACTS_A_STEP
+
+    def _apply(self, clause: Clause, changes: _Changes | None, closed: _Changes, found: _Found) -> None:
+        """With no `changes`, to all the facts."""
+        facts = self._facts
+        if clause.is_transitivity and not self._is_blind(clause):
+            self._close(clause, changes, closed, found)
+        elif clause not in facts.clashes and all(atom.predicate in facts.relations for atom in clause.body):
+            is_whole = changes is None or any(p in changes for p in self._program.watched_by(clause))
+            self._fire(clause, None if is_whole else changes, found)
+
+    def _weigh(self, found: _Found) -> None:
+        """Keep only what is new of this round's findings, and see whether there is room for that."""
+        for predicate, parts in found.items():
+            parts[:] = [self._facts.relations.get(predicate, EMPTY).lacking(distinct(joined(parts)))]
+        self._pending = sum(len(parts[0]) for parts in found.values())
+        if self._pending > self._room:
+            raise NoRoomError
 
     def _add(self, found: Mapping[Predicate, list[Ids]], round: int) -> _Changes:
         relations, changes = self._facts.relations, {}
@@ -145,9 +170,10 @@ class _Loop:
         if new:
             edges = self._program.predicates[Edges(predicate.meaning)]
             self._add({edges: [new.keys]}, facts.round)
-            paths = np.sort(new_paths(known, facts.relations[edges], new))
+            paths = np.sort(new_paths(known, facts.relations[edges], new, self._room))
             self._closed[predicate] = Relation.of(paths)
             found[predicate].append(paths)
+            self._pending += len(paths)
 
     def _fire(self, clause: Clause, changes: _Changes | None, found: _Found) -> None:
         facts = self._facts
@@ -164,9 +190,9 @@ class _Loop:
                 if is_unbounded:
                     self._spend(clause, height(table) // _FACTS_A_STEP)
                 for predicate, variables in clause.heads:
-                    found[predicate].append(keys_of(table, variables))
-                    if len(found[predicate]) > 1 and sum(map(len, found[predicate][1:])) > 1 << 22:
-                        found[predicate] = [distinct(joined(found[predicate]))]
+                    known = len(facts.relations.get(predicate, EMPTY))
+                    gather(found[predicate], keys_of(table, variables), self._room + known)
+                    self._pending += height(table)
         else:
             for table in self._matches(clause, clause.body, clause.tests, clause.variables, changes, tester):
                 facts.clashes[clause] = Clash(clause, {v: int(table[v][0]) for v in clause.variables})

@@ -8,34 +8,40 @@ import numpy as np
 
 from sorites.kb.engine.joins import keys_of, solve
 from sorites.kb.engine.relations import Relation, distinct, joined, pack, spread, unpack
+from sorites.kb.engine.room import NoRoomError, gather
 from sorites.kb.terms import Ids
 
 _SHALLOW = 4
 _MOST_CELLS = 1 << 27
 
 
-def new_paths(known: Relation, edges: Relation, new_edges: Relation) -> Ids:
+def new_paths(known: Relation, edges: Relation, new_edges: Relation, room: int) -> Ids:
     """What closes `known`, which was closed until `new_edges` joined it and `edges`."""
-    frontier = _composed(new_edges, edges)
+    most = room + len(known)
+    frontier = _composed(new_edges, edges, most)
     if len(known) > len(new_edges):
-        frontier = distinct(joined([frontier, _composed(known, new_edges)]))
+        frontier = distinct(joined([frontier, _composed(known, new_edges, most)]))
     found: list[Ids] = []
     while len(frontier := known.lacking(frontier)):
         if len(found) == _SHALLOW and len(nodes := distinct(joined(unpack(edges.keys)))) ** 2 <= _MOST_CELLS:
-            return joined([*found, _by_matrix(nodes, known, edges, frontier)])
+            return joined([*found, _by_matrix(nodes, known, edges, frontier, most - len(known))])
         found.append(frontier)
         known = known.plus(latest := Relation.of(frontier))
-        frontier = _composed(latest, edges)
+        if len(known) > most:
+            raise NoRoomError
+        frontier = _composed(latest, edges, most)
     return joined(found)
 
 
-def _composed(first: Relation, second: Relation) -> Ids:
+def _composed(first: Relation, second: Relation, most: int) -> Ids:
     tables = solve([((0, 1), first), ((1, 2), second)], (), (0, 2), lambda _, table: table)
-    parts = [distinct(keys_of(table, (0, 2))) for table in tables]
+    parts: list[Ids] = []
+    for table in tables:
+        gather(parts, distinct(keys_of(table, (0, 2))), most)
     return distinct(joined(parts)) if parts[1:] else joined(parts)
 
 
-def _by_matrix(nodes: Ids, known: Relation, edges: Relation, frontier: Ids) -> Ids:
+def _by_matrix(nodes: Ids, known: Relation, edges: Relation, frontier: Ids, room: int) -> Ids:
     """The same walk with a cell for every pair of nodes, which spares a deep graph its many searches."""
     size = len(nodes)
 
@@ -49,6 +55,8 @@ def _by_matrix(nodes: Ids, known: Relation, edges: Relation, frontier: Ids) -> I
     seen[cells(known.keys)] = True
     found, latest = [], cells(frontier)
     while len(latest):
+        if (room := room - len(latest)) < 0:
+            raise NoRoomError
         seen[latest] = True
         found.append(latest)
         reached = []

@@ -23,6 +23,7 @@ from sorites.logic.rules import Rule
 from sorites.logic.syntax import Node, ParseError
 from sorites.logic.terms import Literal, Triple, is_blank, local_name
 from sorites.logic.vocabulary import Kind
+from sorites.runtime.limits import too_deep
 
 _FRAMES = {
     "Class:": Kind.CLASS,
@@ -54,7 +55,7 @@ def read_manchester(source: Source) -> Document:
     except ParseError as error:
         raise FileError(source.path, error.within_line(), error.line) from None
     except RecursionError:
-        raise FileError(source.path, "an expression is nested too deeply") from None
+        raise FileError(source.path, f"an expression is {too_deep()}") from None
     unframed = [local_name(iri) for kind in (Kind.CLASS, Kind.INDIVIDUAL) for iri in builder.undeclared(kind)]
     if unframed and all(property != OWL + "imports" for _, property, _ in builder.writer.triples):
         listed = ", ".join(unframed[:5]) + (f" and {len(unframed) - 5} more" if unframed[5:] else "")

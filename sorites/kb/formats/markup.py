@@ -13,6 +13,7 @@ from pathlib import Path
 from xml.parsers import expat
 
 from sorites.errors import FileError
+from sorites.kb.formats.entities import expands_too_far, refusal
 from sorites.kb.formats.iris import resolve
 from sorites.logic.namespaces import RDF
 
@@ -50,6 +51,7 @@ def xml_parser(
     parser = expat.ParserCreate(encoding, "" if namespaces else None)
     parser.buffer_text = True
     declared, unread_parts = set(_XML_ENTITIES), []
+    entities: dict[str, str] = {}
 
     def refuse(context: str, base: str | None, system: str | None, public: str | None) -> int:
         cause = f"uses the external entity {system}, which is never read. Put its text in the file"
@@ -59,8 +61,18 @@ def xml_parser(
         unread_parts.append(True)
         return 1
 
+    def declare(name: str, is_parameter: bool, text: str | None, *_: object) -> None:
+        declared.add(name.encode())
+        if text and not is_parameter:
+            entities.setdefault(name, text)
+
+    def weigh_entities() -> None:
+        if expands_too_far(entities, content):
+            raise FileError(path, refusal())
+
+    parser.EndDoctypeDeclHandler = weigh_entities
     parser.ExternalEntityRefHandler = refuse
-    parser.EntityDeclHandler = lambda name, *_: declared.add(name.encode())
+    parser.EntityDeclHandler = declare
     parser.NotStandaloneHandler = note_unread_part
     yield parser
     try:
@@ -79,7 +91,7 @@ def _cause(error: expat.ExpatError) -> str:
     if message in {expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN}:
         return "the XML ends before its elements are closed: the file may have been cut short"
     if "amplification" in message:
-        return "its XML entities expand to more than a hundred times the file's size"
+        return refusal()
     return f"bad XML at column {error.offset + 1}: {message}"
 
 

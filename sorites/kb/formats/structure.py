@@ -20,6 +20,7 @@ from sorites.logic import rules as sw
 from sorites.logic.namespaces import RDFS
 from sorites.logic.terms import Literal, is_blank, local_name
 from sorites.logic.vocabulary import Kind
+from sorites.runtime.limits import too_deep
 
 
 @dataclass(slots=True)
@@ -211,7 +212,7 @@ class StructureReader:
         try:
             self._add(form)
         except RecursionError:
-            raise FormError(f"this {form.tag} is nested too deeply", form.place) from None
+            raise FormError(f"this {form.tag} is {too_deep()}", form.place) from None
 
     def _add(self, form: Form) -> None:
         builder = self._builder

@@ -14,6 +14,7 @@ from sorites.datasets.records import Scene
 from sorites.datasets.renders_folder import RendersFolder
 from sorites.english.lexicon import Lexicon
 from sorites.errors import FileError
+from sorites.runtime.pictures import opened_picture
 from sorites.scenes.relations import Box
 
 _SCENES = 600
@@ -32,10 +33,10 @@ class Example:
 
 def read_image(path: Path, mode: str = "RGB") -> Image.Image:
     try:
-        with Image.open(path) as image:
+        with opened_picture(path) as image:
             return image.convert(mode)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise FileError(path, "missing or damaged: run `sorites render` with --fresh") from None
+    except FileError as error:
+        raise FileError(path, f"{error.cause}. `sorites render` with --fresh draws it again") from None
 
 
 class Examples:

@@ -1,0 +1,48 @@
+"""Asking on a cluster. Problems go out in shards, and the run's folder is written here alone."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from sorites.answering.protocol import Problem
+from sorites.evaluation.benchmark import Benchmark
+from sorites.evaluation.entrants import Entrant
+from sorites.evaluation.runner import Asked, ask_all
+from sorites.runtime.cluster import Cluster
+from sorites.runtime.pool import map_shards
+
+_PROBLEMS_A_THREAD = 4
+
+_Shard = list[tuple[str, Problem]]
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """Each worker loads the model for itself, and takes a server's key from its own environment."""
+
+    entrant: Entrant
+    open_benchmark: Callable[[], Benchmark]
+    threads: int
+    folder: Path = field(default_factory=Path.cwd)
+
+    def ask(
+        self, problems: Iterable[tuple[str, Problem]], record: Callable[[Asked], None], scheduler: str
+    ) -> None:
+        waiting = iter(problems)
+        shards = iter(lambda: list(islice(waiting, _PROBLEMS_A_THREAD * self.threads)), [])
+        for done in map_shards(self._open, shards, Cluster(scheduler, self.folder)):
+            for each in done:
+                record(each)
+
+    def _open(self) -> Callable[[_Shard], list[Asked]]:
+        os.chdir(self.folder)  # A model, a detector or a user's module may be named from there.
+        answerer = self.entrant.answerer(self.open_benchmark)
+
+        def ask(shard: _Shard) -> list[Asked]:
+            done: list[Asked] = []
+            ask_all(shard, answerer, done.append, min(self.threads, len(shard)))
+            return done
+
+        return ask

@@ -1,0 +1,185 @@
+"""A knowledge base as a person browses it: names, the class tree, and what is known of one entity."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from heapq import nsmallest
+from typing import Any
+
+import numpy as np
+
+from sorites.errors import SoritesError
+from sorites.kb.snapshot import Snapshot
+from sorites.logic import axioms as ax
+from sorites.logic import expressions as ex
+from sorites.logic.namespaces import OWL, RDFS, SKOS
+from sorites.logic.printing import manchester, show, show_term
+from sorites.logic.signature import signature
+from sorites.logic.terms import Literal, is_blank, local_name
+from sorites.logic.vocabulary import Kind
+
+MOST_LISTED = 200
+_KINDS = (Kind.CLASS, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY, Kind.INDIVIDUAL)
+_NOTES = (RDFS + "comment", SKOS + "definition", "http://purl.obolibrary.org/obo/IAO_0000115")
+
+Json = dict[str, Any]
+
+
+class Browser:
+    """Every list is cut to `MOST_LISTED`, and comes as its `total` and its first `items`."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._now, self._names, self._ontology = snapshot, snapshot.names, snapshot.ontology
+
+    def overview(self) -> Json:
+        return {
+            "counts": {kind.value: len(self._entities[kind]) for kind in _KINDS},
+            "axioms": len(self._ontology.axioms),
+            "unusable": _cut([f"{self._now.text_of(it)} ({it.reason})" for it in self._now.unusable]),
+            "classes": self.subclasses(ex.THING.iri),
+            "properties": self.listed(
+                self._entities[Kind.OBJECT_PROPERTY] | self._entities[Kind.DATA_PROPERTY]
+            ),
+            "examples": list(self._examples()),
+        }
+
+    def mention(self, iri: str) -> Json:
+        """`name` is how a query writes it."""
+        kind = next((kind.value for kind in _KINDS if iri in self._entities[kind]), None)
+        found = {"iri": iri, "label": self._names.label(iri), "name": self._names.short(iri), "kind": kind}
+        return found | {"has_subclasses": bool(self._children.get(iri))}
+
+    def listed(self, iris: Iterable[str], start: int = 0) -> Json:
+        iris = list(iris)
+        first = nsmallest(start + MOST_LISTED, iris, key=lambda iri: (self._names.label(iri).casefold(), iri))
+        return {"total": len(iris), "items": list(map(self.mention, first[start:]))}
+
+    def subclasses(self, iri: str, start: int = 0) -> Json:
+        return self.listed(self._children.get(iri, ()), start)
+
+    def complete(self, text: str, most: int = 12) -> list[Json]:
+        """Entities whose name or label holds the text: those that begin with it first, and then the short."""
+        wanted = text.casefold().lstrip("'").rpartition(":")[2]
+        ranked = (
+            (not spelling.startswith(wanted), len(spelling), iri)
+            for spelling, iri in self._spellings
+            if wanted in spelling
+        )
+        return [*map(self.mention, dict.fromkeys(iri for *_, iri in nsmallest(2 * most, ranked)))][:most]
+
+    def entity(self, iri: str) -> Json:
+        found = self.mention(iri)
+        if found["kind"] is None:
+            raise SoritesError(f"<{iri}> is not in the knowledge base")
+        notes = (note for each in _NOTES for note in self._ontology.annotations(each).get(iri, ()))
+        found["notes"] = [note.lexical for note in notes if isinstance(note, Literal)]
+        found["axioms"] = _cut(self._axioms_about.get(iri, []), lambda it: show(it, self._names.short))
+        world = self._now.world
+        if iri in self._entities[Kind.CLASS]:
+            found["parents"] = self.listed(self._parents.get(iri, ()))
+            found["subclasses"] = self.subclasses(iri)
+            found["members"] = self.listed(world.names_of(world.instances(ex.Class(iri)) & self._now.named))
+        if iri in self._entities[Kind.INDIVIDUAL]:
+            found["facts"] = _cut(list(self._facts_about(iri)), self._fact)
+        if found["kind"] in (Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY):
+            subjects, values = world.pairs(ex.Role(iri))
+            pairs = zip(
+                *(self._now.facts.terms.decode(it[:MOST_LISTED]) for it in (subjects, values)), strict=True
+            )
+            found["pairs"] = {"total": len(subjects), "items": [[*map(self._term, pair)] for pair in pairs]}
+        return found
+
+    def _facts_about(self, iri: str) -> Iterator[ex.Class | ex.HasValue]:
+        world, terms = self._now.world, self._now.facts.terms
+        number = world.number(iri)
+        for kind in sorted(self._entities[Kind.CLASS]):
+            if self._now.facts.of(ex.Class(kind)).contains(np.array([number]))[0]:
+                yield ex.Class(kind)
+        for role in map(
+            ex.Role, sorted(self._entities[Kind.OBJECT_PROPERTY] | self._entities[Kind.DATA_PROPERTY])
+        ):
+            for value in terms.decode(world.values(number, role)):
+                if isinstance(value, Literal) or (isinstance(value, str) and not is_blank(value)):
+                    yield ex.HasValue(role, value)
+
+    def _fact(self, fact: ex.Class | ex.HasValue) -> Json:
+        """`expression` is what to ask a proof of."""
+        property, value = (None, fact.iri) if isinstance(fact, ex.Class) else (fact.role.iri, fact.value)
+        expression = manchester(fact, self._names.short)
+        return {
+            "property": property and self.mention(property),
+            "value": self._term(value),
+            "expression": expression,
+        }
+
+    def _term(self, term: Any) -> Json:
+        is_named = isinstance(term, str) and not is_blank(term)
+        return self.mention(term) if is_named else {"label": show_term(term, self._names.short)}
+
+    def _examples(self) -> Iterator[str]:
+        """Queries that have answers here, to start from."""
+        world, short = self._now.world, self._names.short
+        sizes = {
+            iri: world.instances(ex.Class(iri)).bit_count()
+            for iri in sorted(self._entities[Kind.CLASS])[:300]
+        }
+        ranked = sorted(filter(sizes.__getitem__, sizes), key=lambda iri: -sizes[iri])
+        for subject in map(ex.Class, ranked[len(ranked) // 6 :][:1]):
+            yield manchester(subject, short)
+            roles = map(ex.Role, sorted(self._entities[Kind.OBJECT_PROPERTY])[:50])
+            clauses = (ex.Some(role, ex.THING) for role in roles)
+            telling = (
+                it
+                for it in clauses
+                if 0 < world.instances(ex.And((subject, it))).bit_count() < sizes[subject.iri]
+            )
+            for clause, wrap in zip(telling, (lambda it: it, ex.Not), strict=False):
+                yield manchester(ex.And((subject, wrap(clause))), short)
+
+    @cached_property
+    def _entities(self) -> dict[Kind, frozenset[str]]:
+        return {
+            kind: frozenset(
+                it for it in self._ontology.entities(kind) if not (is_blank(it) or it.startswith(OWL))
+            )
+            for kind in _KINDS
+        }
+
+    @cached_property
+    def _spellings(self) -> list[tuple[str, str]]:
+        iris = frozenset().union(*self._entities.values())
+        return [
+            (it, iri)
+            for iri in iris
+            for it in {local_name(iri).casefold(), self._names.label(iri).casefold()}
+        ]
+
+    @cached_property
+    def _axioms_about(self) -> dict[str, list[ax.Axiom]]:
+        found = defaultdict(list)
+        for axiom in self._ontology.axioms:
+            for iri in {iri for _, iri in signature(axiom)}:
+                found[iri].append(axiom)
+        return found
+
+    @cached_property
+    def _parents(self) -> dict[str, set[str]]:
+        """The nearest named classes strictly above each."""
+        classes, above = self._entities[Kind.CLASS], {}
+        for iri in classes:
+            reached = self._now.classes.above(ex.Class(iri))
+            above[iri] = {it.iri for it in reached if isinstance(it, ex.Class) and it.iri in classes}
+        strictly = {iri: {it for it in found if iri not in above[it]} for iri, found in above.items()}
+        return {iri: found.difference(*(strictly[it] for it in found)) for iri, found in strictly.items()}
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for iri, parents in self._parents.items():
+            for parent in parents or [ex.THING.iri]:
+                found[parent].append(iri)
+        return found
+
+
+def _cut(items: list[Any], shown: Any = str) -> Json:
+    return {"total": len(items), "items": list(map(shown, items[:MOST_LISTED]))}

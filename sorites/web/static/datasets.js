@@ -1,0 +1,65 @@
+import { address, api, counted, el, notice, warningsOf } from "./dom.js";
+import { proofTree } from "./proof.js";
+import { scene } from "./scene.js";
+
+export async function datasetsView(state) {
+  const { datasets } = (await api("shelves")).result;
+  if (!datasets.length) {
+    return el("div.narrow", el("h1", "No datasets"), el("p", "Give the server a folder that holds some:"),
+      el("pre", "sorites generate -n 400 --out work/questions\nsorites render work/questions\nsorites serve work"));
+  }
+  const chosen = { dataset: datasets[0], ...Object.fromEntries(state) };
+  return state.has("place") ? pairPage(chosen) : listPage(chosen, datasets);
+}
+
+function pictureOf(question, dataset, withBoxes) {
+  const source = question.is_drawn && `/api/picture?${new URLSearchParams({ dataset, scene: question.scene })}`;
+  const node = scene(source, question.objects);
+  node.classList.toggle("plain", Boolean(source) && !withBoxes);
+  return node;
+}
+
+const grade = ({ level, steps, operators }) => el("div.chips",
+  [`level ${level}`, counted(steps, "step")].map((text) => el("span.tag", text)),
+  [...new Set(operators)].map((name) => el("span.tag.operator", name)));
+
+async function listPage(chosen, datasets) {
+  const { result, warnings } = await api("questions", chosen);
+  const go = (changes) => address("datasets", { ...chosen, page: null, ...changes });
+  const menu = (name, options, target) => el("label", name, el("select",
+    { name, onchange: (event) => { location.hash = target(event.target.value); } },
+    options.map(([value, text]) => el("option", { value, selected: value === chosen[name] }, text))));
+  const facets = Object.entries(result.facets).map(([name, values]) => menu(name,
+    [["", "any"], ...values.map(([value, n]) => [value, `${value} (${n.toLocaleString("en")})`])],
+    (value) => go({ [name]: value })));
+  const page = Number(chosen.page ?? 0);
+  const turn = (to, text) => to >= 0 && to < result.pages && el("a.chip", { href: go({ page: to }) }, text);
+  const pager = () => el("div.pager", el("span", counted(result.total, "question")),
+    result.pages > 1 && [el("span.soft", `page ${page + 1} of ${result.pages.toLocaleString("en")}`), turn(page - 1, "Previous"), turn(page + 1, "Next")]);
+  const card = (question) => el("a.card", { href: address("datasets", { ...chosen, place: question.place }) },
+    pictureOf(question, chosen.dataset, false), el("p", question.question),
+    el("p.answer", question.answer.join(", ")), grade(question));
+  return [
+    el("div.filters", menu("dataset", datasets.map((name) => [name, name]), (dataset) => address("datasets", { dataset })), facets),
+    warningsOf(warnings),
+    result.items.some((each) => !each.is_drawn) && notice("warning", "Scenes that have no picture yet show their layout. sorites render draws them."),
+    pager(), el("div.cards", result.items.map(card)), result.items.length > 4 && pager(),
+  ];
+}
+
+async function pairPage({ place, ...chosen }) {
+  const { result: pair, warnings } = await api("pair", { dataset: chosen.dataset, place });
+  const [first] = pair;
+  const side = (question, at) => el("section",
+    el("h2", at ? "Its twin" : "The question", " ", el("span.soft", `${question.id}, ${question.split}`)),
+    pictureOf(question, chosen.dataset, true), el("p.answer.large", question.answer.join(", ")),
+    el("p", question.rationale), question.proofs.length > 0 && el("h3", "Proofs"),
+    question.proofs.map((steps, number) => proofTree(steps, number ? 0 : 3)));
+  return [
+    el("a", { href: address("datasets", chosen) }, "← All questions"),
+    el("h1", first.question),
+    first.choices.length > 0 && el("ol", { type: "A" }, first.choices.map((choice) => el("li", choice))),
+    grade(first), el("p", el("code.soft", first.expression)), warningsOf(warnings),
+    el("div.pair", pair.map(side)),
+  ];
+}
