@@ -1,7 +1,8 @@
 PYTHON ?= python3
+FUZZ_SECONDS ?= 60
 OUT ?= out/demo
 
-.PHONY: demo test fast lint bench conformance sprites
+.PHONY: demo test fast lint wheel fuzz bench conformance sprites
 
 demo: .venv-demo/installed  ## The main job, on the plain install
 	.venv-demo/bin/sorites demo --out "$(OUT)"
@@ -17,6 +18,13 @@ lint: .venv/installed
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+wheel:  ## Builds the wheel, and runs its demo outside the checkout
+	.ci/check-install wheel "$(PYTHON)"
+
+fuzz: .venv/installed  ## Fuzzes each of our parsers for FUZZ_SECONDS
+	.venv/bin/pip install --quiet --editable ".[fuzz]"
+	.venv/bin/python -m fuzz --seconds $(FUZZ_SECONDS)
 
 bench: .venv/peers-installed  ## Sorites beside its peers, in one run
 	.venv/bin/pytest benchmarks -q --benchmark-quiet

@@ -22,7 +22,7 @@ _MOST_PROOFS = 5
 
 def ask(
     image: Annotated[Path, Argument(metavar="IMAGE", help="A picture.")],
-    question: Annotated[str, Argument(metavar="QUESTION", help="In English.")],
+    question: Annotated[str, Argument(metavar="QUESTION", help="In English.", callback=options.typed_text)],
     model: Annotated[
         str | None,
         Option(

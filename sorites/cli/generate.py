@@ -3,7 +3,16 @@ from typing import Annotated, Any
 
 import typer
 
-from sorites.cli.options import AllowNetwork, KbFiles, RuleFiles, RuleSteps, Scheduler, UniqueNames, load_kb
+from sorites.cli.options import (
+    AllowNetwork,
+    KbFiles,
+    RuleFiles,
+    RuleSteps,
+    Scheduler,
+    UniqueNames,
+    load_kb,
+    typed_text,
+)
 
 
 def _setting(metavar: str, help: str) -> Any:
@@ -69,7 +78,7 @@ def generate(
     from sorites.generator.settings import read_settings
 
     flags = {
-        "seed": seed, "objects": objects, "assume": assume, "operators": operators, "levels": levels,
+        "seed": seed, "objects": typed_text(objects), "assume": assume, "operators": operators, "levels": levels,
         "steps": steps, "scene_size": scene_size, "mix": mix, "kinds": kinds, "splits": splits,
         "spatial": spatial,
     }  # fmt: skip

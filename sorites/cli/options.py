@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+import re
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -40,6 +41,13 @@ Complete = Annotated[
 TimeLimit = Annotated[
     float, typer.Option(metavar="SECONDS", help="How long HermiT may take over a question.")
 ]
+
+
+def typed_text(text: str | None) -> str | None:
+    """Words that the locale could not decode are read as UTF-8. A path must stay as it is."""
+    if text and re.search("[\udc80-\udcff]", text):
+        return text.encode(errors="surrogateescape").decode(errors="replace")
+    return text
 
 
 def load_kb(

@@ -27,7 +27,10 @@ class Show(StrEnum):
 
 def query(
     expression: Annotated[
-        str, typer.Argument(help="A class expression, in Manchester syntax or DL symbols.")
+        str,
+        typer.Argument(
+            help="A class expression, in Manchester syntax or DL symbols.", callback=options.typed_text
+        ),
     ],
     kb: options.KbFiles = None,
     world: Annotated[
@@ -38,7 +41,11 @@ def query(
     why: Annotated[
         str | None,
         typer.Option(
-            "--why", "--why-not", metavar="NAME", help="Prove why this individual is, or is not, an answer."
+            "--why",
+            "--why-not",
+            metavar="NAME",
+            help="Prove why this individual is, or is not, an answer.",
+            callback=options.typed_text,
         ),
     ] = None,
     dot: Annotated[bool, typer.Option("--dot", help="Print the proof of --why as a Graphviz graph.")] = False,

@@ -41,7 +41,7 @@ def sparql(
     elif os.path.isfile(query) or not any(mark in query for mark in "{<?"):  # noqa: PTH113 (a long query is no error here)
         query = read_text(Path(query))
     base = options.load_kb(kb, rules, unique_names, allow_network, rule_steps)
-    results = base.sparql(query, allow_network=allow_network)
+    results = base.sparql(options.typed_text(query) or "", allow_network=allow_network)
     match Format.json if as_json else format:
         case Format.json:
             options.print_json(results.to_json())

@@ -12,7 +12,8 @@ from sorites.cli.perception_options import Detector
 from sorites.errors import SoritesError
 
 train = typer.Typer(
-    help="Train a model on a dataset's train split.\n\nExample: sorites train baseline data --model mac --out mac"
+    help="Train a model on a dataset's train split.\n\n"
+    "Example: sorites train baseline data --model mac --out mac"
 )
 
 Fold = Annotated[str, typer.Option("--split", metavar="S", help="train, or train:FOLD for FVQA and KVQA.")]

@@ -160,8 +160,8 @@ def _remembered_assets(source: DatasetFolder, settings: Settings) -> Path | None
     if Cache("approvals").read(_approval(source, folder)) is None:
         raise FileError(
             source.path,
-            f"its pictures were drawn with the assets in {folder}: allow that with `sorites render --assets`, "
-            "or pass --fresh",
+            f"its pictures were drawn with the assets in {folder}: allow that with "
+            "`sorites render --assets`, or pass --fresh",
         )
     return folder
 

@@ -43,6 +43,14 @@ class Label:
         """A label that another tool wrote has no digest, and is trusted."""
         return plan is not None and self.plan in (plan, "")
 
+    def boxes(self) -> dict[str, list[float]]:
+        """As measured from the pixels, by name. Empty if the line has none that can be read."""
+        try:
+            objects = json.loads(self.line)["objects"]
+            return {each["name"]: [float(each["box"][side]) for side in range(4)] for each in objects}
+        except (ValueError, LookupError, TypeError):
+            return {}
+
     @staticmethod
     def parse(line: str) -> "Label | None":
         """None for a line that a kill cut short."""

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from sorites.datasets.renders_folder import Label
-from sorites.runtime.files import atomic_file
+from sorites.runtime.pictures import write_picture
 from sorites.scenes.casting import check_distinct
 from sorites.scenes.looks import Figure, Look
 from sorites.scenes.pictures import Renderer, measure
@@ -53,10 +53,8 @@ class Studio:
         picture = renderer.draw(order.id, figures)
         boxes = measure(order.id, figures, order.relations, picture.mask)
         image, mask = f"{self.prefix}/{order.id}.jpg", f"{self.prefix}/masks/{order.id}.png"
-        with atomic_file(self.dataset / mask) as file:
-            picture.mask.save(file, "PNG", compress_level=1)
-        with atomic_file(self.dataset / image) as file:
-            picture.image.save(file, "JPEG", quality=90, subsampling="4:4:4")
+        write_picture(self.dataset / mask, picture.mask, "PNG", compress_level=1)
+        write_picture(self.dataset / image, picture.image, "JPEG", quality=90, subsampling="4:4:4")
         objects = [{"name": name, "box": [round(side, 4) for side in box]} for name, box in boxes.items()]
         record = {"id": order.id, "image": image, "mask": mask, "objects": objects}
         line = json.dumps(record | {"plan": order.plan, "style": order.style})

@@ -182,8 +182,10 @@ def _benchmark_of(record: RunRecord, run: Path, dataset: str | Path | None, gold
     benchmark = open_benchmark(dataset, record.split, gold or record.gold, images)
     if benchmark.fingerprint() != record.dataset_hash:
         raise SoritesError(f"{dataset} is not the dataset that {run} was run on: its hash differs")
-    if isinstance(benchmark, PublicBenchmark) and benchmark.withheld:
-        raise SoritesError(f"{benchmark.title} withholds the answers of its {benchmark.split} split")
+    if isinstance(benchmark, PublicBenchmark):
+        benchmark.follows_links = False  # The run names this folder, and may be a stranger's.
+        if benchmark.withheld:
+            raise SoritesError(f"{benchmark.title} withholds the answers of its {benchmark.split} split")
     return benchmark
 
 

@@ -45,6 +45,8 @@ class PublicBenchmark(Benchmark):
         self.gold = gold or "stemmed"
         self.answers_are_sets = scheme == "lora"
         self._images = images or folder
+        self.follows_links = images is not None
+        """Out of the pictures' folder. Only a folder that the user named is trusted so far."""
         self.questions = self._dataset.read(folder, self.split)
         self._sources: dict[str, PublicQuestion] = {}
         if self.gold not in GOLD:
@@ -87,7 +89,7 @@ class PublicBenchmark(Benchmark):
         return Condition(condition.scene or "picture", shots=condition.shots, cot=condition.cot)
 
     def picture(self, item: Item, renderer: str | None = None) -> Path | None:
-        return find_picture(self._sources[item.id], self._images)
+        return find_picture(self._sources[item.id], self._images, self.follows_links)
 
     def first(self, limit: int | None) -> list[Item]:
         """A-OKVQA asks a question in two ways, and the limit counts it once."""
@@ -128,7 +130,8 @@ class PublicBenchmark(Benchmark):
         if lacking := [id for id, path in pictures.items() if path is None]:
             raise SoritesError(
                 f"{len(lacking)} of {len(pictures)} pictures are not in {self._images}, the first being "
-                f"{self._sources[lacking[0]].image_paths[0]}. Give --images DIR, or --scene none"
+                f"{self._sources[lacking[0]].image_paths[0]}. Give --images DIR, which may hold links, "
+                "or --scene none"
             )
         context = Context(step_by_step=condition.cot)
         return lambda item: Problem(item.question, item.kind, pictures.get(item.id), item.choices, context)

@@ -133,8 +133,8 @@ class Browser:
                 for it in clauses
                 if 0 < world.instances(ex.And((subject, it))).bit_count() < sizes[subject.iri]
             )
-            for clause, wrap in zip(telling, (lambda it: it, ex.Not), strict=False):
-                yield manchester(ex.And((subject, wrap(clause))), short)
+            for clause, is_denied in zip(telling, (False, True), strict=False):
+                yield manchester(ex.And((subject, ex.Not(clause) if is_denied else clause)), short)
 
     @cached_property
     def _entities(self) -> dict[Kind, frozenset[str]]:

@@ -1,12 +1,15 @@
-"""Opening a picture from anyone."""
+"""Opening a picture from anyone, and saving one whole."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from PIL import Image, UnidentifiedImageError
 
 from sorites.errors import FileError
+from sorites.runtime.files import write_atomically
 from sorites.runtime.limits import PIXELS
 
 # Some of Pillow's other formats are read by running a program, such as Ghostscript.
@@ -32,3 +35,9 @@ def opened_picture(path: Path, fault: type[FileError] = FileError) -> Iterator[I
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         cause = error.strerror if isinstance(error, OSError) else None
         raise fault(path, cause.lower() if cause else f"it is damaged ({error})") from None
+
+
+def write_picture(path: Path, picture: Image.Image, format: str, **options: Any) -> None:
+    # Given a real file, Pillow takes a short write on a full disk for success.
+    picture.save(content := BytesIO(), format, **options)
+    write_atomically(path, content.getvalue())

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from sorites.datasets.answers import proofs_of
 from sorites.datasets.folder import MANIFEST, QUESTIONS, DatasetFolder
 from sorites.datasets.index import DatasetIndex
-from sorites.datasets.renders_folder import RENDERERS, RendersFolder
+from sorites.datasets.renders_folder import RENDERERS, Label, RendersFolder
 from sorites.errors import SoritesError
 from sorites.evaluation.api import report
 from sorites.evaluation.results import in_order
@@ -33,7 +33,7 @@ class Library:
         self._datasets: dict[str, Path] = {}
         self._runs: dict[str, Path] = {}
         self._indexes: dict[str, tuple[object, DatasetIndex]] = {}
-        self._pictures: dict[str, dict[str, Path]] = {}
+        self._pictures: dict[str, dict[str, Label]] = {}
         self.shelves()
 
     def shelves(self) -> Json:
@@ -72,7 +72,8 @@ class Library:
 
     def picture(self, dataset: str, scene: str) -> bytes:
         """Drawn anew from its pixels, so that nothing but a picture can be served as one."""
-        return thumbnail(_entry(self._pictures_of(dataset), scene, "picture"), _PICTURE_SIDE)
+        name = _entry(self._pictures_of(dataset), scene, "picture").image
+        return thumbnail(self._index(dataset).folder.file(name), _PICTURE_SIDE)
 
     def report(self, runs: Sequence[str]) -> str:
         for name in runs:
@@ -84,12 +85,17 @@ class Library:
         index = self._index(dataset)
         question, folder = index.question(place), index.folder
         label = folder.knowledge_base().names.label
+        drawn = self._pictures_of(dataset).get(question.scene)
+        measured = drawn.boxes() if drawn else {}
         objects = [
-            {"label": label(folder.iri(it.name)), "box": it.box, "match": it.name in question.matches}
+            {
+                "label": label(folder.iri(it.name)),
+                "box": measured.get(it.name, it.box),
+                "match": it.name in question.matches,
+            }
             for it in index.scene(question.scene).objects
         ]
-        is_drawn = question.scene in self._pictures_of(dataset)
-        return asdict(question) | {"place": place, "objects": objects, "is_drawn": is_drawn}
+        return asdict(question) | {"place": place, "objects": objects, "is_drawn": drawn is not None}
 
     def _run(self, name: str) -> Json:
         path, found = _entry(self._runs, name, "run"), {"name": name, "fault": None}
@@ -115,12 +121,10 @@ class Library:
             self._indexes[dataset] = state, DatasetIndex(folder)
         return self._indexes[dataset][1]
 
-    def _pictures_of(self, dataset: str) -> dict[str, Path]:
+    def _pictures_of(self, dataset: str) -> dict[str, Label]:
         if dataset not in self._pictures:
             folders = [RendersFolder(self._index(dataset).folder, renderer) for renderer in RENDERERS]
-            self._pictures[dataset] = {
-                id: it.picture(label) for it in folders for id, label in it.labels().items()
-            }
+            self._pictures[dataset] = {id: label for it in folders for id, label in it.labels().items()}
         return self._pictures[dataset]
 
 

@@ -63,7 +63,7 @@ async def _query_of(request: Request) -> str:
         )
     if len(fields.get("query", ())) != 1:
         raise HTTPException(400, "give exactly one query")
-    return fields["query"][0]
+    return str(fields["query"][0])
 
 
 def _preferred(accept: str, offered: Sequence[str]) -> str | None:

@@ -215,7 +215,7 @@ def test_expressions_too_large_to_walk_are_refused():
     shared = "".join(f"_:n{i} owl:intersectionOf (_:n{i + 1} _:n{i + 1}) . " for i in range(60))
     kb = kb_of(f":A rdfs:subClassOf {deep}, _:n0 . {shared} _:n60 owl:complementOf :B .")
     assert [item.reason for item in kb.unusable] == [
-        "it is nested more than 100 deep",
+        "it is nested more than 100 deep; --max-depth (SORITES_MAX_DEPTH) raises the limit",
         "it has more than 100,000 parts",
     ]
 

@@ -136,7 +136,7 @@ class Reasoner(Answerer):
         return tuple(shots)
 
     def _adapter(self, pipeline: int, instance: int) -> Path | None:
-        return self._tuned and self._tuned.adapter(self._settings, pipeline, instance)
+        return self._tuned.adapter(self._settings, pipeline, instance) if self._tuned else None
 
 
 def bare_query(problem: Problem) -> Query:

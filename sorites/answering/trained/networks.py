@@ -31,7 +31,7 @@ def _projection(width: int) -> nn.Module:
     return nn.Sequential(nn.LayerNorm(width), nn.Dropout(_DROPOUT), nn.Linear(width, _WIDTH))
 
 
-class _Cnn(nn.Module):
+class _Cnn(nn.Module):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.project = _projection(CHANNELS)
@@ -40,7 +40,7 @@ class _Cnn(nn.Module):
         return self.project(batch["grid"]).amax(1)
 
 
-class _Lstm(nn.Module):
+class _Lstm(nn.Module):  # type: ignore[misc]
     def __init__(self, words: int) -> None:
         super().__init__()
         self.embed = nn.Embedding(words, _WIDTH, padding_idx=0)
@@ -57,7 +57,7 @@ class _Lstm(nn.Module):
         return self.read(batch)[1]
 
 
-class _CnnLstm(nn.Module):
+class _CnnLstm(nn.Module):  # type: ignore[misc]
     def __init__(self, words: int) -> None:
         super().__init__()
         self.cnn, self.lstm, self.mix = _Cnn(), _Lstm(words), nn.Linear(3 * _WIDTH, _WIDTH)
@@ -67,7 +67,7 @@ class _CnnLstm(nn.Module):
         return self.mix(torch.cat([seen, asked, seen * asked], 1))
 
 
-class _Mac(nn.Module):
+class _Mac(nn.Module):  # type: ignore[misc]
     """Hudson and Manning's cell: control attends to words, reading to the picture, and writing remembers."""
 
     def __init__(self, words: int) -> None:
@@ -95,7 +95,7 @@ class _Mac(nn.Module):
         return self.out(torch.cat([memory, question], 1))
 
 
-class _VisualBert(nn.Module):
+class _VisualBert(nn.Module):  # type: ignore[misc]
     """BERT's tokens and the regions go through one transformer. The answer is read at BERT's first token."""
 
     def __init__(self) -> None:

@@ -41,12 +41,12 @@ PUBLIC_DATASETS = {
 }
 
 
-def find_picture(question: PublicQuestion, folder: Path) -> Path | None:
+def find_picture(question: PublicQuestion, folder: Path, follow_links: bool = False) -> Path | None:
     """In its official place under the folder, or directly in it."""
     for path in map(Path, question.image_paths):
         # A dataset's record must not be able to send a file from elsewhere to a model.
-        inside = not path.is_absolute() and ".." not in path.parts
+        inside = "\0" not in str(path) and not path.is_absolute() and ".." not in path.parts
         for found in (folder / path, folder / path.name) if inside else ():
-            if found.is_file():
+            if found.is_file() and (follow_links or found.resolve().is_relative_to(folder.resolve())):
                 return found
     return None

@@ -11,8 +11,8 @@ _USE = re.compile(r"&([^\s&;<>]+);")
 _HARMLESS = 1 << 22
 
 
-def expands_too_far(entities: Mapping[str, str], content: bytes) -> bool:
-    """Uses inside the declarations count too, so this errs a little on the side of caution."""
+def expands_too_far(entities: Mapping[str, str], content: bytes, body: int) -> bool:
+    """`body` is where the declarations end."""
     times, sizes = EXPANSION(), dict[str, int]()
     allowed = max(times * len(content), _HARMLESS)
     uses = {name: _USE.findall(text) for name, text in entities.items()}
@@ -24,7 +24,7 @@ def expands_too_far(entities: Mapping[str, str], content: bytes) -> bool:
         return False  # The parser reports it.
     if all(size <= times * (len(name) + 2) for name, size in sizes.items()):
         return False
-    used = Counter(_USE.findall(content.decode(errors="replace")))
+    used = Counter(_USE.findall(content[body:].decode(errors="replace")))
     return sum(sizes.get(name, 0) * count for name, count in used.items()) > allowed
 
 

@@ -67,7 +67,7 @@ def xml_parser(
             entities.setdefault(name, text)
 
     def weigh_entities() -> None:
-        if expands_too_far(entities, content):
+        if expands_too_far(entities, content, parser.CurrentByteIndex):
             raise FileError(path, refusal())
 
     parser.EndDoctypeDeclHandler = weigh_entities

@@ -16,6 +16,7 @@ from sorites.perception.boxes import area, box_of, corners, overlap, widened
 from sorites.perception.description import Description, Finding
 from sorites.perception.experts.protocol import Expert
 from sorites.runtime.cache import digest
+from sorites.runtime.pictures import write_picture
 from sorites.scenes.relations import Box
 
 _PROMPT = "Say in one short sentence what this picture shows."
@@ -67,7 +68,7 @@ class Captioner:
         with TemporaryDirectory() as folder:
             # A local model remembers pictures by their paths.
             path = Path(folder, f"{pixel_hash(shown)}.jpg")
-            shown.save(path, quality=92)
+            write_picture(path, shown, "JPEG", quality=92)
             try:
                 reply = self._model.complete([Message("user", _PROMPT, path)])
             except NoReplyError as error:

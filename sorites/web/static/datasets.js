@@ -52,7 +52,7 @@ async function pairPage({ place, ...chosen }) {
   const [first] = pair;
   const side = (question, at) => el("section",
     el("h2", at ? "Its twin" : "The question", " ", el("span.soft", `${question.id}, ${question.split}`)),
-    pictureOf(question, chosen.dataset, true), el("p.answer.large", question.answer.join(", ")),
+    el("p.answer.large", question.answer.join(", ")), pictureOf(question, chosen.dataset, true),
     el("p", question.rationale), question.proofs.length > 0 && el("h3", "Proofs"),
     question.proofs.map((steps, number) => proofTree(steps, number ? 0 : 3)));
   return [

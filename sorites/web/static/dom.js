@@ -59,7 +59,7 @@ export function fold(summary, make, open = false) {
   return details;
 }
 
-export const kindMark = (entity) => el(`span.kind.${entity.kind.split(" ")[0]}`, { title: entity.kind });
+export const kindMark = (entity) => el(`span.kind.${entity.kind.split(" ")[0]}`, { title: entity.kind, "aria-hidden": "true" });
 
 export function link(entity) {
   if (!entity.kind) return el("span.value", entity.label);

@@ -1,0 +1,63 @@
+"""Help, completion and locales."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from sorites.cli import _COMMANDS
+from tests.cli.usage import check_usage
+
+COMMANDS = [*_COMMANDS, "train detector", "train vlm", "train baseline"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_an_example_that_parses(cli, monkeypatch, command):
+    monkeypatch.setattr("typer.rich_utils.MAX_WIDTH", 300)
+    shown = re.sub(r"\x1b\[[\d;]*m", "", cli(*command.split(), "--help").out)
+    check_usage(shlex.split(re.search(rf"Example: sorites ({command}\b.*)", shown)[1]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("gen", "generate"), ("train v", "vlm"), ("generate --sch", "--scheduler")]
+)
+def test_bash_completes(typed, offered):
+    script = f"""
+        eval "$(sorites --show-completion)"
+        COMP_WORDS=(sorites {typed}); COMP_CWORD={len(typed.split())}
+        _sorites_completion sorites; echo "${{COMPREPLY[@]}}"
+    """
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-c", script], env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.stdout.split() == [offered], done.stderr
+
+
+@pytest.mark.slow
+def test_spaces_and_accents_in_an_ascii_locale(tmp_path):
+    (folder := tmp_path / "my café").mkdir()
+    (folder / "a b.ttl").write_text(
+        '@prefix : <urn:x#> . :crème a :Entrée ; <http://www.w3.org/2000/01/rdf-schema#label> "crème ☕" .',
+        "utf-8",
+    )
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "sorites", *arguments]
+        done = subprocess.run(command, env=ascii_only, cwd=folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    assert r"cr\xe8me \u2615" in run("query", "Entrée", "--kb", folder / "a b.ttl", "--explain")
+    run("reason", "--kb", "a b.ttl", "--out", "tout à fait.ttl")
+    assert "crème ☕" in (folder / "tout à fait.ttl").read_text("utf-8")
+    assert "--max-facts" in run("query", "--help")
+    run("generate", "-n", "40", "--out", folder / "déjà vu")
+    run("evaluate", "déjà vu", "--model", "majority", "--split", "all", "--out", "my run")
+    assert "vu" in run("report", "my run")

@@ -1,0 +1,165 @@
+"""The pages, in Chromium. Set SCREENSHOTS to a folder to keep a picture of each."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sorites.datasets.folder import DatasetFolder
+from tests.web.conftest import MARKUP
+
+pytestmark = [pytest.mark.slow, pytest.mark.needs("fastapi", "uvicorn", "playwright", "chromium")]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def expect():
+    from playwright.sync_api import expect
+
+    return expect
+
+
+@pytest.fixture
+def page(browser, server, request):
+    """Whatever a test does, no script may fail, no markup may come alive, and nothing may come from elsewhere."""
+    page, faults, asked = (
+        browser.new_page(base_url=server.url, viewport={"width": 1280, "height": 860}),
+        [],
+        [],
+    )
+    page.set_default_timeout(60_000)
+    page.on("pageerror", lambda error: faults.append(error.message))
+    page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+    page.on("request", lambda each: asked.append(each.url))
+    yield page
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{request.node.name}.png"))
+    assert faults == []
+    assert all(url.startswith((server.url, "data:")) and not url.endswith("/x") for url in asked)
+    assert not any(frame.locator("b", has_text="bold").count() for frame in page.frames)
+    page.close()
+
+
+def test_a_query_is_completed_answered_and_proved(page, expect, kitchen):
+    page.goto("/")
+    box = page.get_by_label("Class expression")
+    box.press_sequentially("Fruit and hasTas")
+    expect(page.get_by_role("option").first).to_contain_text("hasTaste")
+    box.press("Tab")
+    box.press_sequentially("value sour")
+    box.press("Enter")
+    expect(box).to_have_value("Fruit and hasTaste value sour")
+    expect(page.locator(".answers .entity")).to_have_text(kitchen.query(box.input_value()).labels)
+    page.locator(".answers summary", has_text="lemon").get_by_text("proof").click()
+    expect(page.locator(".answers .proof")).to_contain_text("lemon hasTaste sour")
+    page.get_by_label("Individual").fill("red wine")
+    page.get_by_role("button", name="Explain").click()
+    expect(page.locator(".why h3")).to_have_text("red wine is not an answer")
+    expect(page.locator(".why .proof")).to_contain_text("a part fails")
+
+
+def test_an_error_is_shown_in_place(page, expect):
+    page.goto("/#query?text=Fruit+and+hasColour+value+red")
+    expect(page.locator("mark")).to_have_text("hasColour")
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean hasColor?")
+    page.get_by_label("Class expression").press("End")
+    page.get_by_label("Class expression").press_sequentially(" and not cit")
+    expect(page.get_by_role("option").first).to_contain_text("itrus")
+
+
+def test_the_ontology_is_browsed_and_labels_stay_text(page, expect):
+    page.goto("/#ontology")
+    page.get_by_label("Find a name").fill("fruit")
+    page.get_by_role("option").first.click()
+    expect(page.locator("h1")).to_have_text("fruit")
+    page.locator("article").get_by_role("link", name=MARKUP).click()
+    expect(page.locator("h1")).to_have_text(MARKUP)
+    page.go_back()
+    page.locator("article").get_by_role("link", name="lemon", exact=True).click()
+    page.locator("article summary", has_text=re.compile("is afoodproof")).get_by_text("proof").click()
+    expect(page.locator(".proof")).to_contain_text("Domain Food")
+    page.locator("aside summary").first.click(position={"x": 6, "y": 12})
+    expect(page.locator("aside .inside .entity").first).to_be_visible()
+
+
+def test_a_dataset_is_filtered_and_paged(page, expect, home):
+    questions = list(DatasetFolder(home / "served/my questions").questions())
+    page.goto("/#datasets")
+    page.get_by_role("link", name="Next").first.click()
+    expect(page.locator(".card").first).to_contain_text(questions[12].question)
+    page.get_by_label("operator").select_option("not")
+    expect(page.locator(".pager").first).to_contain_text(
+        f"{sum('not' in it.operators for it in questions)} questions"
+    )
+    page.get_by_label("level").select_option("2")
+    wanted = [it.question for it in questions if "not" in it.operators and it.level == 2]
+    expect(page.locator(".card > p:not(.answer)")).to_have_text(wanted[:12])
+    page.wait_for_load_state("networkidle")
+
+
+def test_a_question_is_shown_with_its_twin_and_proofs(page, expect, home):
+    questions = list(DatasetFolder(home / "served/my questions").questions())
+    place = next(at for at, it in enumerate(questions) if it.kind == "which" and it.matches and at % 2)
+    page.goto("/#datasets")
+    page.locator(".card").nth(place).click()
+    expect(page.locator(".answer")).to_have_text(
+        [", ".join(questions[at].answer) for at in (place, place - 1)]
+    )
+    first = page.locator(".pair section").first
+    expect(first.locator(".box.match")).to_have_count(len(questions[place].matches))
+    expect(first.locator("img")).to_have_js_property("naturalWidth", 256)
+    expect(first.locator(".proof").first).to_contain_text("asserted")
+
+
+def test_a_dropped_picture_is_asked_about(page, expect, home):
+    page.goto("/#picture")
+    dropped = page.evaluate_handle(
+        """bytes => {
+            const data = new DataTransfer();
+            data.items.add(new File([new Uint8Array(bytes)], "table.png"));
+            return data;
+        }""",
+        list((home / "table.png").read_bytes()),
+    )
+    page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
+    expect(page.locator(".box")).to_have_count(4)
+    question = page.get_by_label("Question")
+    question.fill("Who blorped?")
+    question.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("blorped")
+    question.fill("Which vegetables here are not green?")
+    question.press("Enter")
+    expect(page.locator(".answer")).to_have_text("carrot")
+    expect(page.locator(".box.match")).to_have_text("carrot 0.90")
+    box, picture = (page.locator(it).bounding_box() for it in (".box.match", ".scene img"))
+    assert (box["x"] - picture["x"]) / picture["width"] == pytest.approx(20 / 500, abs=0.005)
+
+
+def test_runs_are_opened_and_compared_and_replies_stay_text(page, expect):
+    page.goto("/#runs")
+    expect(page.get_by_label("served/runs/astray")).to_be_disabled()
+    page.get_by_label("served/runs/markup").check()
+    report = page.frame_locator("iframe").locator("body")
+    expect(report).to_contain_text(MARKUP)
+    page.get_by_label("served/runs/majority").check()
+    expect(report).to_contain_text("majority")
+    expect(report).to_contain_text("Holm")
+
+
+def test_a_phone_needs_no_sideways_scrolling(page, expect):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
+    for view in ("query", "ontology", "picture", "datasets", "datasets?place=2"):
+        page.goto(f"/#{view}")
+        expect(page.locator("main > div:not([aria-busy]) > *").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390, view
