@@ -1,7 +1,6 @@
 """A picture with what was seen drawn on it."""
 
 import colorsys
-import io
 import zlib
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -11,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from sorites.errors import FileError
 from sorites.perception.boxes import corners
 from sorites.perception.description import Finding
-from sorites.runtime.files import write_atomically
+from sorites.runtime.pictures import write_picture
 from sorites.scenes.cards import card_for
 
 _SIDES = (900, 2400)
@@ -59,9 +58,7 @@ def picture_format(path: Path) -> str:
 
 
 def save_picture(picture: Image.Image, path: Path) -> None:
-    content = io.BytesIO()
-    picture.save(content, picture_format(path), quality=92)
-    write_atomically(path, content.getvalue())
+    write_picture(path, picture, picture_format(path), quality=92)
 
 
 def _colour(

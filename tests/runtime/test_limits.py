@@ -62,6 +62,12 @@ def test_derived_facts(cli, tmp_path, bomb, things, derived, culprit):
     assert cli(*command, "--max-facts", derived + 3 * things).code == 0
 
 
+def test_a_chain_too_long_for_a_matrix_is_closed_up_to_the_limit(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("sorites.kb.engine.transitivity._MOST_CELLS", 1)
+    assert refused(cli(*bombs.chain(tmp_path, 100), "--max-facts", 4949), "--max-facts")
+    assert cli(*bombs.chain(tmp_path, 100), "--max-facts", 4950).code == 0
+
+
 def test_pixels(cli, tmp_path, monkeypatch):
     Image.new("RGB", (30, 30)).save(tmp_path / "a.png")
     command = ("ask", tmp_path / "a.png", "What is this?", "--model", "builtins:bool")

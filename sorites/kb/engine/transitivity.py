@@ -4,6 +4,8 @@ Joining a closed relation with itself finds each pair once for every node betwee
 paths by one edge at a time finds it about once, and a proof is then a flat path of edges.
 """
 
+from collections import defaultdict
+
 import numpy as np
 
 from sorites.kb.engine.joins import keys_of, solve
@@ -12,6 +14,7 @@ from sorites.kb.engine.room import NoRoomError, gather
 from sorites.kb.terms import Ids
 
 _SHALLOW = 4
+_DEEP = 32
 _MOST_CELLS = 1 << 27
 
 
@@ -27,7 +30,7 @@ def new_paths(known: Relation, edges: Relation, new_edges: Relation, room: int) 
             return joined([*found, _by_matrix(nodes, known, edges, frontier, most - len(known))])
         found.append(frontier)
         known = known.plus(latest := Relation.of(frontier))
-        if len(known) > most:
+        if len(known) > most or (len(found) == _DEEP and _fewest_paths(edges) > most):
             raise NoRoomError
         frontier = _composed(latest, edges, most)
     return joined(found)
@@ -39,6 +42,23 @@ def _composed(first: Relation, second: Relation, most: int) -> Ids:
     for table in tables:
         gather(parts, distinct(keys_of(table, (0, 2))), most)
     return distinct(joined(parts)) if parts[1:] else joined(parts)
+
+
+def _fewest_paths(edges: Relation) -> int:
+    """Each node of a search tree is reached from all above it. A long chain shows at once as too much."""
+    onward = defaultdict(list)
+    sources, targets = (column.tolist() for column in unpack(edges.keys))
+    for source, target in zip(sources, targets, strict=True):
+        onward[source].append(target)
+    depths: dict[int, int] = {}
+    for root in (*set(sources).difference(targets), *sources):
+        waiting = [(root, 0)]
+        while waiting:
+            node, depth = waiting.pop()
+            if node not in depths:
+                depths[node] = depth
+                waiting += ((target, depth + 1) for target in onward.get(node, ()))
+    return sum(depths.values())
 
 
 def _by_matrix(nodes: Ids, known: Relation, edges: Relation, frontier: Ids, room: int) -> Ids:
