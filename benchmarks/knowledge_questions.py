@@ -1,6 +1,6 @@
 """MM-Reasoner with a frozen VLM, on a seeded sample of the 264 real questions that have pictures.
 
-python -m benchmarks.knowledge_questions --questions 40 --variants no-hint llm-plus mm-r
+python -m benchmarks.knowledge_questions --questions 32 --variants no-hint llm-plus mm-r
 """
 
 import argparse
@@ -36,7 +36,7 @@ def earned(row, reply):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--questions", type=int, default=40)
+    parser.add_argument("--questions", type=int, default=32)
     parser.add_argument("--variants", nargs="+", default=["no-hint", "llm-plus", "mm-r"])
     parser.add_argument("--llm")
     parser.add_argument("--vlm")

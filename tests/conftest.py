@@ -9,6 +9,10 @@ from hypothesis import HealthCheck, settings
 
 from tests.paths import DATA
 
+if os.environ.get("PYTEST_XDIST_WORKER"):
+    # The test processes fill the cores already, and torch's threads would spin waiting for each other.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )

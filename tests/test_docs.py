@@ -2,12 +2,16 @@
 
 import doctest
 import re
+import shlex
+import shutil
 
 import pytest
 
 from sorites.datasets.answers import facts_of
 from sorites.datasets.folder import DatasetFolder
 from sorites.generator import generate
+from tests.cli.usage import check_usage
+from tests.model_server import serving
 from tests.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,6 +40,42 @@ def test_every_form_in_the_table_of_expressions_parses(kitchen):
             {kitchen.query(text).iris for text in re.findall("`(.*?)`", cell)} for cell in (words, symbols)
         ]
         assert answers[0] == answers[1], words
+
+
+def commands_in(page):
+    """Lines of `sorites …` that stand alone, as their arguments."""
+    text = text_of(page).replace("\\\n", " ")
+    return [
+        shlex.split(line, comments=True)[1:] for line in re.findall(r"^ *(sorites .*)", text, re.MULTILINE)
+    ]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands_in(page)], ids=lambda page: page.name)
+def test_every_command_has_only_flags_that_exist(page):
+    for arguments in commands_in(page):
+        check_usage(arguments)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["README.md", "docs/generating.md", "docs/evaluating.md"])
+def test_the_guides_commands_run(cli, data, name, tmp_path, monkeypatch):
+    """With fewer questions, a public ontology as the reader's own, and a server that always says yes."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(data / "ontologies/wine.rdf", "wine.rdf")
+    shutil.copy(data / "ontologies/wine.rdf", "my-ontology.owl")
+    with serving(lambda _: "yes") as server:
+        for arguments in commands_in(ROOT / name):
+            changed = {"-n": "80", "--base-url": server.url}
+            result = cli(
+                *(changed.get(flag, each) for flag, each in zip(["", *arguments], arguments, strict=False))
+            )
+            assert result.code == 0, (arguments, result.err)
+
+
+def test_every_module_that_the_papers_are_mapped_to_exists():
+    modules = re.findall(r"`([a-z]+(?:/[\w./]+)?)`", text_of(ROOT / "docs/papers.md").partition("| Paper")[2])
+    assert len(modules) > 20
+    assert [each for each in modules if not (ROOT / "sorites" / each).exists()] == []
 
 
 def test_links():

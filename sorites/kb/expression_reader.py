@@ -123,6 +123,8 @@ class ExpressionReader:
         count = literal_of(value).lexical.strip().removeprefix("+")
         if not count.isdecimal():
             raise MalformedError(f'the cardinality "{count}" is not a whole number')
+        if len(count) > 18:
+            raise MalformedError("the cardinality has more than 18 digits")
         qualifiers = (OWL + "onClass", OWL + "onDataRange")
         if "ualified" in word or any(qualifier in graph.about(node) for qualifier in qualifiers):
             filler = self.filler(role, graph.one(node, *qualifiers))

@@ -78,12 +78,19 @@ class Interpreter:
                 self.fail(node, "expected a class here")
             case "symbol_min" | "symbol_max" | "symbol_exactly":
                 count, role, filler = children
-                return self._restriction(node.data.removeprefix("symbol_"), role, filler, int(count))
+                return self._restriction(
+                    node.data.removeprefix("symbol_"), role, filler, self._count(node, count)
+                )
             case "min" | "max" | "exactly":
                 role, count, filler = children
-                return self._restriction(node.data, role, filler, int(count))
+                return self._restriction(node.data, role, filler, self._count(node, count))
             case _:
                 return self._restriction(node.data, children[0], children[1] if children[1:] else None)
+
+    def _count(self, node: Node, digits: str) -> int:
+        if len(digits) > 18:
+            self.fail(node, "this restriction's number is too large")
+        return int(digits)
 
     def _restriction(self, word: str, written: Node, inner: Node | None, count: int = 0) -> ex.Restriction:
         name: Any = written.children[0]

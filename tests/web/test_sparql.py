@@ -1,5 +1,7 @@
 """The SPARQL 1.1 Protocol, on a real server."""
 
+import re
+
 import pytest
 
 from tests.paths import ROOT
@@ -27,6 +29,13 @@ def test_rdflibs_store(server, kitchen, method, syntax):
     if syntax == "xml":
         built = graph.query("CONSTRUCT WHERE { kitchen:lemon kitchen:hasColor ?colour }").graph
         assert set(built) == {(k.lemon, k.hasColor, k.yellow)}
+
+
+@pytest.mark.needs("rdflib")
+def test_the_manuals_example(server, capsys):
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/explorer.md").read_text("utf-8"), re.DOTALL)[1]
+    exec(example.replace("http://127.0.0.1:8321", server.url), {})
+    assert "urn:sorites:kitchen#yogurt" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from sorites import SoritesError
+from sorites.datasets.folder import DatasetFolder
 from sorites.models import fitting
 from sorites.models.chat import ModelSettings
 from sorites.models.fitting import Schedule
@@ -39,7 +40,8 @@ def test_the_whole_pipeline(cli, pictured, tmp_path, monkeypatch):
     assert {path.suffix for path in tuned.rglob("*.*")} == {".json", ".safetensors"}
     one, other = (path.read_bytes() for path in tuned.rglob(ADAPTER))
     assert one != other
-    asked = ("ask", pictured / "renders/sprites/s0a.jpg", "Is there a lemon?", "--vlm", tuned, "--json")
+    scene = next(DatasetFolder(pictured).questions("train")).scene
+    asked = ("ask", pictured / f"renders/sprites/{scene}.jpg", "Is there a lemon?", "--vlm", tuned, "--json")
     # The picture was trained on, so its features are on disk.
     encoder = "transformers.models.idefics3.modeling_idefics3.Idefics3VisionTransformer.forward"
     monkeypatch.setattr(encoder, lambda *_, **__: pytest.fail("a picture was encoded twice"))
