@@ -14,7 +14,8 @@ from tests.paths import DATA
 
 
 def triples(times, scratch):
-    return "query", "Chair", "--kb", lubm_copies(DATA, 10 * times, scratch / "lubm.nt")
+    facts = lubm_copies(DATA, 10 * times, scratch / "lubm.nt")
+    return "query", "Chair", "--kb", DATA / "lubm/univ-bench.owl", "--kb", facts
 
 
 def questions(times, scratch):

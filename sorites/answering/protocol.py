@@ -1,11 +1,14 @@
 """What an answerer is given, and what it must do. Nothing here has room for the question's own answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from sorites.models.chat import Reply
+from sorites.runtime.cache import digest
+from sorites.runtime.files import sha256_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +40,15 @@ class Example:
     problem: Problem
     answer: str
     rationale: str = ""
+
+
+def fingerprint_of(examples: Sequence[Example]) -> str:
+    """A hash of the questions, their answers and their pictures."""
+    hashed = cache(sha256_of)
+    problems = ((each.problem, each.answer) for each in examples)
+    return digest(
+        [(it.question, it.choices, answer, it.image and hashed(it.image)) for it, answer in problems]
+    )
 
 
 class Answerer(Protocol):

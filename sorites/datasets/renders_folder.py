@@ -14,7 +14,7 @@ from pathlib import Path
 
 from sorites.datasets.folder import MANIFEST, SCENES, DatasetFolder
 from sorites.errors import FileError, SoritesError
-from sorites.runtime.files import write_atomically
+from sorites.runtime.files import try_lock, write_atomically
 
 FORMAT = 1
 RENDERERS = ("sprites", "blender")
@@ -78,16 +78,9 @@ class RendersFolder:
     def locked(self) -> Iterator[None]:
         """Wait for any other process that is rendering this dataset with this renderer."""
         with self._lock.open("rb") as file:
-            if sys.platform != "win32":
-                import fcntl
-
-                try:
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                except BlockingIOError:
-                    print(f"Waiting for another process that renders {self._dataset.path}", file=sys.stderr)
-                    fcntl.flock(file, fcntl.LOCK_EX)
-                except OSError:  # Some network file systems have no locks.
-                    pass
+            if not try_lock(file):
+                print(f"Waiting for another process that renders {self._dataset.path}", file=sys.stderr)
+                try_lock(file, wait=True)
             yield
 
     def settings(self) -> Settings:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields
@@ -10,11 +9,11 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, BinaryIO
 
-from sorites.datasets.json_files import parse_json, read_json
+from sorites.datasets.json_files import parse_json, read_versioned
 from sorites.errors import FileError, SoritesError, warn
 from sorites.evaluation.conditions import Condition
 from sorites.models.chat import Finish, Reply
-from sorites.runtime.files import write_atomically
+from sorites.runtime.files import try_lock, write_atomically
 
 FORMAT = 1
 RECORD = "run.json"
@@ -66,16 +65,7 @@ class RunFolder:
 
     def record(self) -> RunRecord:
         path = self.path / RECORD
-        if not path.is_file():
-            raise FileError(self.path, f"not a run folder: it has no {RECORD}")
-        data = read_json(path)
-        version = data.get("format") if isinstance(data, dict) else None
-        if type(version) is not int or version < 1:
-            raise FileError(path, "not the record of a Sorites run: `format` is not a version number")
-        if version > FORMAT:
-            raise FileError(
-                path, f"it has format {version}, and this Sorites reads up to {FORMAT}: upgrade Sorites"
-            )
+        data = read_versioned(self.path, RECORD, FORMAT, "sorites evaluate")
         try:
             known = {each.name: data[each.name] for each in fields(RunRecord)}
             known["condition"] = Condition(**data["condition"])
@@ -125,7 +115,8 @@ class RunFolder:
             raise SoritesError(f"{self.path} holds other files and is not a run: choose another --out")
         self.path.mkdir(parents=True, exist_ok=True)
         with (self.path / REPLIES).open("a+b") as replies, (self.path / FAILURES).open("a+b") as failures:
-            _lock(replies, self.path)
+            if not try_lock(replies):
+                raise SoritesError(f"another process is writing to {self.path}")
             for file in (replies, failures):
                 _mend_last_line(file)
             if replies.seek(0, os.SEEK_END):
@@ -224,16 +215,3 @@ def _mend_last_line(file: BinaryIO) -> None:
         file.truncate(file.tell() - len(last))
     elif not last.endswith(b"\n"):
         file.write(b"\n")
-
-
-def _lock(file: BinaryIO, run: Path) -> None:
-    if sys.platform == "win32":
-        return
-    import fcntl
-
-    try:
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise SoritesError(f"another process is writing to {run}") from None
-    except OSError:
-        return  # Some network file systems have no locks.

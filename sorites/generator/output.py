@@ -7,7 +7,6 @@ into the folder, its manifest last.
 import json
 import os
 import shutil
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import asdict
@@ -18,7 +17,7 @@ from sorites.datasets.folder import MANIFEST, ONTOLOGY, QUESTIONS, SCENES, UNFIN
 from sorites.datasets.records import Manifest
 from sorites.errors import FileError
 from sorites.generator.lines import Counted, fingerprint
-from sorites.runtime.files import sha256_of, write_atomically
+from sorites.runtime.files import sha256_of, try_lock, write_atomically
 
 _CHECKPOINT = "checkpoint.json"
 _CHECKPOINT_FORMAT = 1
@@ -58,16 +57,9 @@ class Output:
     def __enter__(self) -> "Output":
         self._work.mkdir(parents=True, exist_ok=True)
         lock = self._closing.enter_context((self._work / "lock").open("wb"))
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._closing.close()
-                raise FileError(self._path, "another `sorites generate` is writing to this folder") from None
-            except OSError:
-                pass  # Some network file systems have no locks.
+        if not try_lock(lock):
+            self._closing.close()
+            raise FileError(self._path, "another `sorites generate` is writing to this folder")
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from PIL.Image import Image
 
 from sorites.errors import SoritesError
+from sorites.models.fitting import best_device
 from sorites.runtime.cache import digest
 from sorites.runtime.extras import require
 from sorites.runtime.files import sha256_of
@@ -86,7 +87,7 @@ class Weights:
         # transformers fills what is missing with random numbers, and the model would talk nonsense.
         if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
             raise SoritesError(f"{self.name} is not made for this job: it has no weights for {missing[0]}")
-        return model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
+        return model.to(best_device()).eval()
 
 
 def not_a_strip(picture: Image) -> Image:

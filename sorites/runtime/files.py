@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from json import detect_encoding
@@ -36,6 +37,19 @@ def claim_folder(path: Path, card: str) -> bool:
     if path.exists() and (not path.is_dir() or any(not each.name.startswith(".") for each in path.iterdir())):
         raise FileError(path, f"it holds other files, and no {card}: choose a new or empty folder")
     return False
+
+
+def try_lock(file: BinaryIO, wait: bool = False) -> bool:
+    """Hold the file until it is closed. False if another process holds it; true where there are no locks."""
+    if sys.platform == "win32":
+        return True
+    import fcntl
+
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:  # Some network file systems have no locks.
+        return not isinstance(error, BlockingIOError)
+    return True
 
 
 def anchored(name: str) -> str:

@@ -99,7 +99,7 @@ def test_a_time_budget_ends_the_run(cli, dataset, tmp_path):
         ("--backbone", "resnet-eighteen", "timm has no model"),
         ("--minutes", "nan", "above 0"),
         ("--renderer", "crayons", "no renderer"),
-        ("--out", "dataset", "something other than a detector"),
+        ("--out", "dataset", "holds other files, and no detector.json"),
     ],
 )
 def test_bad_input_is_named_and_leaves_nothing(cli, dataset, monkeypatch, option, value, cause):

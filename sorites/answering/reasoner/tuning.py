@@ -7,16 +7,15 @@ from random import Random
 
 import numpy as np
 
-from sorites.answering.protocol import Example
+from sorites.answering.protocol import Example, fingerprint_of
 from sorites.answering.reasoner.folder import CARD, Card, TunedFolder
 from sorites.answering.reasoner.hints import Hinter
 from sorites.answering.reasoner.neighbours import Lesson
 from sorites.answering.reasoner.pipeline import bare_query
 from sorites.answering.reasoner.prompts import vlm_prompt
-from sorites.answering.resuming import check_same_run, fingerprint_of
 from sorites.errors import SoritesError, warn
 from sorites.models.chat import NoReplyError
-from sorites.models.fitting import Schedule
+from sorites.models.fitting import Schedule, check_same_run
 from sorites.models.pictures import open_picture, pixel_hash
 from sorites.models.vlm.network import ADAPTER, Network
 from sorites.models.vlm.protocol import Query

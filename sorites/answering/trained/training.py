@@ -5,10 +5,9 @@ from dataclasses import asdict, replace
 from functools import lru_cache
 from pathlib import Path
 
-from sorites.answering.protocol import Example
-from sorites.answering.resuming import check_same_run, fingerprint_of
+from sorites.answering.protocol import Example, fingerprint_of
 from sorites.answering.trained.folder import CARD, WEIGHTS, Card, Recipe
-from sorites.models.fitting import Schedule, best_device, fit, save_tensors
+from sorites.models.fitting import Schedule, best_device, check_same_run, fit, save_tensors
 from sorites.runtime.extras import require
 from sorites.runtime.files import anchored, claim_folder
 from sorites.runtime.progress import map_with_progress

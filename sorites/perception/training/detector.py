@@ -9,14 +9,15 @@ from pathlib import Path
 
 from sorites.datasets.renders import render
 from sorites.datasets.renders_folder import RENDERERS
-from sorites.errors import FileError, SoritesError, warn
+from sorites.errors import SoritesError, warn
+from sorites.models.fitting import check_same_run, save_tensors
 from sorites.perception.experts.yolo import TRAINED_THRESHOLD, Yolo
 from sorites.perception.training.collages import Collages
 from sorites.perception.training.examples import Example, Examples, read_image
-from sorites.perception.training.folder import CARD, CHECKPOINT, WEIGHTS, Card, save_network
+from sorites.perception.training.folder import CARD, CHECKPOINT, WEIGHTS, Card
 from sorites.perception.training.library import require_yolo
 from sorites.perception.training.measuring import Measure, measure
-from sorites.runtime.files import sha256_of
+from sorites.runtime.files import claim_folder, sha256_of
 from sorites.runtime.progress import progress
 
 _SIZE = 416
@@ -43,7 +44,7 @@ def train_detector(dataset: Path, out: Path, budget: Budget, backbone: str, rend
     examples = Examples(dataset)
     scenes = examples.for_training()
     labels = examples.labels(scenes)
-    before = _earlier_run(out)
+    before = Card.read(out) if claim_folder(out, CARD) else None
     if unseen := sorted(set(examples.labels(examples.scenes())) - set(labels)):
         some = ", ".join(unseen[:5]) + (f" and {len(unseen) - 5} more" if len(unseen) > 5 else "")
         warn(f"no training scene shows {some}, so the detector cannot find them: generate more questions")
@@ -51,9 +52,8 @@ def train_detector(dataset: Path, out: Path, budget: Budget, backbone: str, rend
     shown = examples.rendered(scenes, renderer)
     training = {"pictures": _digest(shown), "steps": budget.steps, "minutes": budget.minutes}
     card = Card(backbone, _SIZE, labels, dict(training))
-    if before and (changed := _differences(before, card)):
-        fault = f"it holds a run with other {' and '.join(changed)}: repeat that run, or choose another --out"
-        raise FileError(out, fault)
+    if before:
+        check_same_run(out, *({"backbone": each.backbone, **each.training} for each in (before, card)))
     if not (out / WEIGHTS).exists():
         _fit(card, Collages(shown, card.size), budget, out)
     return card
@@ -79,21 +79,8 @@ def measure_detector(detector: Path, dataset: Path) -> dict[str, Measure]:
     return measures
 
 
-def _earlier_run(out: Path) -> Card | None:
-    if (out / CARD).exists():
-        return Card.read(out)
-    if out.exists() and (not out.is_dir() or any(not each.name.startswith(".") for each in out.iterdir())):
-        raise FileError(out, "it holds something other than a detector: choose a new or empty folder")
-    return None
-
-
 def _digest(shown: Sequence[Example]) -> str:
     return hashlib.sha256(repr([(sha256_of(each.image), each.things) for each in shown]).encode()).hexdigest()
-
-
-def _differences(before: Card, now: Card) -> list[str]:
-    old, new = ({"backbone": card.backbone, **card.training} for card in (before, now))
-    return [name for name in new if old.get(name) != new[name]]
 
 
 def _fit(card: Card, collages: Collages, budget: Budget, out: Path) -> None:
@@ -120,6 +107,6 @@ def _fit(card: Card, collages: Collages, budget: Budget, out: Path) -> None:
                 saved = now
                 if not sys.stderr.isatty():
                     print(f"Step {trainer.steps:,}: {done:.0%} done", file=sys.stderr)
-    save_network(trainer.network, out)
+    save_tensors(out / WEIGHTS, trainer.network.state_dict())
     for leftover in (checkpoint, *out.glob(".*.safetensors.*.partial")):
         leftover.unlink(missing_ok=True)

@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sorites.datasets.json_files import read_versioned
 from sorites.errors import FileError
-from sorites.runtime.files import read_text, write_atomically
+from sorites.models.fitting import best_device
+from sorites.runtime.files import write_atomically
 
 if TYPE_CHECKING:
     from sorites.perception.training.network import Network
@@ -34,22 +36,13 @@ class Card:
 
     @staticmethod
     def read(folder: Path) -> "Card":
-        path = folder / CARD
-        if not path.is_file():
-            raise FileError(folder, f"not a folder that `sorites train detector` wrote: it has no {CARD}")
-        try:
-            data = json.loads(read_text(path))
-        except (ValueError, RecursionError):
-            data = None
+        data = read_versioned(folder, CARD, FORMAT, "sorites train detector")
         match data:
-            case {"format": int(version)} if version > FORMAT:
-                fault = f"it has format {version}, and this Sorites reads up to {FORMAT}: upgrade Sorites"
-                raise FileError(path, fault)
-            case {"format": int(), "backbone": str(backbone), "size": int(size), "training": dict(training)}:
+            case {"backbone": str(backbone), "size": int(size), "training": dict(training)}:
                 labels = data.get("labels")
                 if size in _SIZES and isinstance(labels, list) and set(map(type, labels)) == {str}:
                     return Card(backbone, size, labels, training)
-        raise FileError(path, "not the description of a detector")
+        raise FileError(folder / CARD, "not the description of a detector")
 
 
 def weights_in(folder: Path) -> Path:
@@ -58,18 +51,10 @@ def weights_in(folder: Path) -> Path:
     return folder / WEIGHTS
 
 
-def save_network(network: "Network", folder: Path) -> None:
-    from safetensors.torch import save
-
-    tensors = {name: tensor.cpu().contiguous() for name, tensor in network.state_dict().items()}
-    write_atomically(folder / WEIGHTS, save(tensors))
-
-
 def load_network(folder: Path, card: Card) -> "Network":
     from safetensors import SafetensorError
     from safetensors.torch import load_file
 
-    from sorites.perception.training.library import best_device
     from sorites.perception.training.network import Network
 
     path = weights_in(folder)

@@ -40,9 +40,3 @@ def load_ultralytics() -> None:
         Image.open = open_image
         torch.set_num_threads(threads)
     events.enabled = False  # The switches come too late if the caller imported it before.
-
-
-def best_device() -> str:
-    import torch
-
-    return "cuda" if torch.cuda.is_available() else "cpu"

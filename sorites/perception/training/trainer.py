@@ -12,16 +12,16 @@ from types import SimpleNamespace
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 from torchvision.ops import box_convert
 
 from sorites.errors import FileError
+from sorites.models.fitting import best_device, save_tensors
 from sorites.perception.training.collages import Collages
-from sorites.perception.training.library import best_device, load_ultralytics
+from sorites.perception.training.library import load_ultralytics
 from sorites.perception.training.network import Features, Network
-from sorites.runtime.files import write_atomically
 
 _BATCH = 8
 _KEPT_BYTES = 800_000_000
@@ -78,7 +78,7 @@ class Trainer:
         for name, weight in self._weights.items():
             tensors |= {f"{part}/{name}": each for part, each in self._optimiser.state[weight].items()}
         tensors["spent"] = torch.tensor([self.steps, seconds], dtype=torch.float64)
-        write_atomically(path, save({name: each.cpu().contiguous() for name, each in tensors.items()}))
+        save_tensors(path, tensors)
 
     def restore(self, path: Path) -> float:
         """Return the seconds that were spent."""

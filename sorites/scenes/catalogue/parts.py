@@ -1,8 +1,8 @@
 """Parts and surfaces that several models share."""
 
-from sorites.scenes.modelling.blocks import OVAL, lathe, leaf, sweep
+from sorites.scenes.modelling.blocks import OVAL, leaf, sweep
 from sorites.scenes.modelling.clusters import around
-from sorites.scenes.modelling.mesh import GLOSS, MATT, STEEL, Mesh
+from sorites.scenes.modelling.mesh import MATT, STEEL, Mesh
 from sorites.scenes.modelling.textures import Texture, U, V, wave
 
 LEAF_GREEN = "#3f8a2b"
@@ -41,8 +41,3 @@ def wood(mesh: Mesh, colour: str = "#c08b4e", grain: str = "#94602e") -> Mesh:
 
 def steel(mesh: Mesh) -> Mesh:
     return mesh.paint("#e4e7ec", STEEL)
-
-
-def dish(radius: float, colour: str = CHINA) -> Mesh:
-    outline = "0,0 0.6,0! 0.82,0.05 1,0.15! 0.99,0.17! 0.8,0.085 0.6,0.04! 0,0.04"
-    return lathe(outline, 32, sides=56).scale(radius).paint(colour, GLOSS)
