@@ -28,7 +28,10 @@ def _app(arguments: list[str]) -> typer.Typer:
 
     @app.callback()
     def sorites() -> None:
-        """Query an OWL ontology with proofs, generate graded logic questions from it, and evaluate models."""
+        """Query an OWL ontology with proofs, generate graded logic questions from it, and evaluate models.
+
+        Example: sorites demo --out demo
+        """
 
     for name in [name for name in _COMMANDS if [name] == arguments[:1]] or _COMMANDS:
         command = getattr(import_module(f"sorites.cli.{name}"), name)

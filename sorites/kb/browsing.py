@@ -117,24 +117,30 @@ class Browser:
         return self.mention(term) if is_named else {"label": show_term(term, self._names.short)}
 
     def _examples(self) -> Iterator[str]:
-        """Queries that have answers here, to start from."""
-        world, short = self._now.world, self._names.short
-        sizes = {
-            iri: world.instances(ex.Class(iri)).bit_count()
-            for iri in sorted(self._entities[Kind.CLASS])[:300]
-        }
-        ranked = sorted(filter(sizes.__getitem__, sizes), key=lambda iri: -sizes[iri])
-        for subject in map(ex.Class, ranked[len(ranked) // 6 :][:1]):
-            yield manchester(subject, short)
-            roles = map(ex.Role, sorted(self._entities[Kind.OBJECT_PROPERTY])[:50])
-            clauses = (ex.Some(role, ex.THING) for role in roles)
-            telling = (
-                it
-                for it in clauses
-                if 0 < world.instances(ex.And((subject, it))).bit_count() < sizes[subject.iri]
-            )
-            for clause, is_denied in zip(telling, (False, True), strict=False):
-                yield manchester(ex.And((subject, ex.Not(clause) if is_denied else clause)), short)
+        """Queries to start from: the largest class that two properties each divide, or else just a class."""
+
+        def size(*parts: ex.ClassExpression) -> int:
+            return self._now.world.instances(ex.all_of(parts)).bit_count()
+
+        classes = sorted(map(ex.Class, sorted(self._entities[Kind.CLASS])[:300]), key=lambda it: -size(it))
+        clauses = list(self._commonest_values())
+        found: list[ex.ClassExpression] = list(filter(size, classes[:1]))
+        for subject in classes[:20]:
+            telling = [each for each in clauses if 0 < size(subject, each) < size(subject)]
+            if telling[1:]:
+                first, second = nsmallest(
+                    2, telling, key=lambda it: abs(2 * size(subject, it) - size(subject))
+                )
+                found = [subject, ex.And((subject, first)), ex.And((subject, ex.Or((first, ex.Not(second)))))]
+                break
+        return (manchester(each, self._names.short) for each in found)
+
+    def _commonest_values(self) -> Iterator[ex.HasValue]:
+        for role in map(ex.Role, sorted(self._entities[Kind.OBJECT_PROPERTY])[:50]):
+            if len(values := self._now.world.pairs(role)[1]):
+                value = self._now.facts.terms.items[int(np.bincount(values).argmax())]
+                if isinstance(value, str) and not is_blank(value):
+                    yield ex.HasValue(role, value)
 
     @cached_property
     def _entities(self) -> dict[Kind, frozenset[str]]:

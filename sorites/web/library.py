@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from sorites.datasets.answers import proofs_of
 from sorites.datasets.folder import MANIFEST, QUESTIONS, DatasetFolder
 from sorites.datasets.index import DatasetIndex
 from sorites.datasets.renders_folder import RENDERERS, Label, RendersFolder
+from sorites.english.lexicon import Lexicon
 from sorites.errors import SoritesError
 from sorites.evaluation.api import report
 from sorites.evaluation.results import in_order
@@ -84,7 +86,7 @@ class Library:
     def _card(self, dataset: str, place: int) -> Json:
         index = self._index(dataset)
         question, folder = index.question(place), index.folder
-        label = folder.knowledge_base().names.label
+        label = _lexicon_of(folder).label
         drawn = self._pictures_of(dataset).get(question.scene)
         measured = drawn.boxes() if drawn else {}
         objects = [
@@ -126,6 +128,11 @@ class Library:
             folders = [RendersFolder(self._index(dataset).folder, renderer) for renderer in RENDERERS]
             self._pictures[dataset] = {id: label for it in folders for id, label in it.labels().items()}
         return self._pictures[dataset]
+
+
+@lru_cache(4)
+def _lexicon_of(folder: DatasetFolder) -> Lexicon:
+    return Lexicon(folder.knowledge_base())
 
 
 def _entry(entries: Mapping[str, Entry], name: str, kind: str) -> Entry:
