@@ -50,13 +50,16 @@ def export(
     if target in benchmark.folder.resolve().parents:
         raise SoritesError(f"{home} holds the dataset itself: choose another --out")
     partial_folder = target.with_name(f".{target.name}.{uuid4().hex[:8]}.partial")
+    earlier = partial_folder.with_suffix(".earlier")
     partial_folder.mkdir(parents=True)
     try:
         writers[format](Source(benchmark, renderer, pictures), partial_folder)
         (partial_folder / _MARK).write_text(f"{format}\n", encoding="utf-8")
         if target.exists():
-            shutil.rmtree(target)
+            target.rename(earlier)
         partial_folder.rename(target)
     finally:
+        if target.exists():
+            shutil.rmtree(earlier, ignore_errors=True)
         shutil.rmtree(partial_folder, ignore_errors=True)
     return home
