@@ -120,28 +120,36 @@ SEEDS = {
     expression: lambda: [
         "Fruit and not (hasColor value red or hasTaste only {sour, sweet})",
         "'citrus fruit' ⊓ ∃hasColor.⊤ ⊔ ≥2 hasTaste.Taste ⊓ ¬{lemon}",
-        'calories some xsd:integer[>= 10, < 5.5e1] or inverse needs exactly 1 kitchen:Dish or calories value "29"^^xsd:int',
+        'calories some xsd:integer[>= 10, < 5.5e1] or inverse needs exactly 1 kitchen:Dish'
+        ' or calories value "29"^^xsd:int',
         'calories only not ({1, -2.5f, "a"@en} or string[pattern "a*", minLength 2]) and canReplace Self',
     ],
     rules: lambda: [
         *(_ROOT / "sorites/kb/kitchen/rules.swrl").read_text("utf-8").splitlines(),
-        'calories(?x, ?c), swrlb:add(?d, ?c, 1.5, "2"^^xsd:int) ^ (not Fruit)(?x) ^ xsd:int[> 1](?d) -> sameAs(?x, lemon)',
+        'calories(?x, ?c), swrlb:add(?d, ?c, 1.5, "2"^^xsd:int) ^ (not Fruit)(?x)'
+        ' ^ xsd:int[> 1](?d) -> sameAs(?x, lemon)',
     ],
     functional: lambda: _pieces("orchard.ofn", "Declaration(", "\n", ")"),
     manchester_document: lambda: _pieces("orchard.omn", "AnnotationProperty:", "\n\n"),
     xml: lambda: [
         f'<!DOCTYPE r [<!ENTITY e "urn:x#">]>{_RDF}<x:A rdf:ID="a" xml:lang=""><x:p><![CDATA[b]]>&e;</x:p>'
         '<x:q rdf:parseType="Literal"/></x:A></rdf:RDF>',
-        f'{_OWL}<SubClassOf><Class IRI="#A"/><ObjectMinCardinality cardinality="2"><ObjectProperty abbreviatedIRI=":p"/>'
+        f'{_OWL}<SubClassOf><Class IRI="#A"/><ObjectMinCardinality cardinality="2">'
+        '<ObjectProperty abbreviatedIRI=":p"/>'
         '</ObjectMinCardinality></SubClassOf><DataPropertyAssertion><DataProperty IRI="d"/>'
-        '<AnonymousIndividual nodeID="n"/><Literal xml:lang="en">b</Literal></DataPropertyAssertion></Ontology>',
+        '<AnonymousIndividual nodeID="n"/><Literal xml:lang="en">b</Literal></DataPropertyAssertion>'
+        "</Ontology>",
     ],
-    ntriples: lambda: ['<urn:a> <urn:p> "b\\n\\u00e9"@en .\n_:b <urn:p> "1"^^<urn:t> .\n<urn:a> <urn:p> _:b .\n'],
+    ntriples: lambda: [
+        '<urn:a> <urn:p> "b\\n\\u00e9"@en .\n_:b <urn:p> "1"^^<urn:t> .\n<urn:a> <urn:p> _:b .\n',
+    ],
     table: lambda: [
         'id,type,hasColor,calories,label\nquince,Fruit,yellow|green,57,"a, b"\n',
         "sep=;\nname;calories;picked;ripe\nsloe;1.200,5;2024-03-14;true\n",
     ],
-    literal: lambda: ["-1.5E3", "2024-02-29T24:00:00.5+14:00", "-P1Y2M3DT4H5M6.7S", "QUJD", r"[\p{L}-[a]]{1,3}\i\d*|(b)"],
+    literal: lambda: [
+        "-1.5E3", "2024-02-29T24:00:00.5+14:00", "-P1Y2M3DT4H5M6.7S", "QUJD", r"[\p{L}-[a]]{1,3}\i\d*|(b)",
+    ],
     reply: lambda: [
         "<think>a</think>**Answer:** two apples, but not the egg.\n- [x] red wine\n| egg | no |",
         '{"rationales": ["a"], "answer": ["B"]} \\boxed{3} or maybe twenty-one. (A) Yes, none.',
@@ -149,7 +157,8 @@ SEEDS = {
     question: lambda: [
         "Which of the fruits left of the pot either are red and grow on a tree, or else are not sweet?",
         "If every sour fruit were a snack, how many snacks have at least 20 calories?",
-        "Why does the food behind the knife not count as something that is green but has no taste other than sweet?",
+        "Why does the food behind the knife not count as something"
+        " that is green but has no taste other than sweet?",
         "what's missing for pancakes? are there more than two apples",
     ],
 }  # fmt: skip

@@ -78,9 +78,9 @@ def generate(
     from sorites.generator.settings import read_settings
 
     flags = {
-        "seed": seed, "objects": typed_text(objects), "assume": assume, "operators": operators, "levels": levels,
-        "steps": steps, "scene_size": scene_size, "mix": mix, "kinds": kinds, "splits": splits,
-        "spatial": spatial,
+        "seed": seed, "objects": typed_text(objects), "assume": assume, "operators": operators,
+        "levels": levels, "steps": steps, "scene_size": scene_size, "mix": mix, "kinds": kinds,
+        "splits": splits, "spatial": spatial,
     }  # fmt: skip
     settings = (read_settings(config) if config else {}) | {k: v for k, v in flags.items() if v is not None}
     source = load_kb(kb, rules, unique_names, allow_network, rule_steps)

@@ -31,7 +31,7 @@ def expect():
 
 @pytest.fixture
 def page(browser, server, request):
-    """Whatever a test does, no script may fail, no markup may come alive, and nothing may come from elsewhere."""
+    """In every test, no script may fail, no markup may come alive, and nothing may come from elsewhere."""
     page, faults, asked = (
         browser.new_page(base_url=server.url, viewport={"width": 1280, "height": 860}),
         [],

@@ -85,7 +85,8 @@ def test_the_prompt_is_instructions_then_examples_then_description_and_question(
     assert messages[0].text.startswith(INSTRUCTIONS)
     assert not any(each.image for each in messages)
     assert messages[-1].text == (
-        "Captions: A table\nObjects, left to right: lemon; pot; apple\nQuestion: Which fruits here are yellow?"
+        "Captions: A table\nObjects, left to right: lemon; pot; apple\n"
+        "Question: Which fruits here are yellow?"
     )
 
 

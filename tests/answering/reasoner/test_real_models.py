@@ -29,7 +29,8 @@ def _bytes_held(model):
 
 def test_the_whole_pipeline(cli, pictured, tmp_path, monkeypatch):
     (tmp_path / "tiny.toml").write_text(
-        'experts = ["tags"]\npicture_side = 128\nquestions = 2\nepochs = 1\nmax_tokens = 10\nneighbours = 1\nrounds = 1'
+        'experts = ["tags"]\npicture_side = 128\nquestions = 2\nepochs = 1\n'
+        "max_tokens = 10\nneighbours = 1\nrounds = 1"
     )
     monkeypatch.setattr("sorites.models.vlm.network.LONGEST_ANSWER", 5)
     assert (
@@ -75,9 +76,9 @@ def closed_vocabulary(tmp_path):
 
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "what"]
     config = transformers.ViltConfig(
-        vocab_size=len(words), hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16,
-        image_size=64, initializer_range=0.5, id2label=dict(enumerate(["cat", "dog", "eel"])),
-        label2id={"cat": 0, "dog": 1, "eel": 2},
+        vocab_size=len(words), hidden_size=16, num_hidden_layers=1, num_attention_heads=2,
+        intermediate_size=16, image_size=64, initializer_range=0.5,
+        id2label=dict(enumerate(["cat", "dog", "eel"])), label2id={"cat": 0, "dog": 1, "eel": 2},
     )  # fmt: skip
     transformers.set_seed(0)
     transformers.ViltForQuestionAnswering(config).save_pretrained(tmp_path / "vilt")
