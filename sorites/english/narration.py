@@ -94,12 +94,14 @@ class Narrator:
         return list(sentences)
 
     def _is_trivial(self, statement: Statement) -> bool:
-        """That 33 is at least 15, that the margherita is one, or that two namesakes are the same thing."""
+        """That 33 is at least 15, sweet is sweet, the margherita is one, or namesakes are the same."""
         match statement:
             case sw.DataRangeAtom():
                 return True
             case ax.ClassAssertion(individual, ex.Class(iri)):
                 return self.lexicon.outline.typical.get(individual) == iri
+            case ax.ClassAssertion(individual, ex.OneOf(individuals)):
+                return individual in individuals
             case ax.SameIndividual((first, second)):
                 return self._term(first) == self._term(second)
             case ax.PropertyAssertion(first, iri, str(second)) if iri == SAME_AS:

@@ -114,7 +114,7 @@ def test_an_unreadable_asset_is_named_and_costs_no_picture(cli, dataset, tmp_pat
     before = contents(dataset)
     write_disc(tmp_path / "assets" / "apple.png", "red").write_bytes(b"not a picture")
     outcome = cli("render", dataset, "--assets", tmp_path / "assets")
-    assert outcome.code == 2 and "apple.png: not a readable PNG" in outcome.err
+    assert outcome.code == 2 and "apple.png: it is damaged" in outcome.err
     assert contents(dataset) == before
 
 

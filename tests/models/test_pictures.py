@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from sorites.models import pictures
 from sorites.models.pictures import PictureError, open_picture
 
 
@@ -39,6 +38,6 @@ def test_a_bad_picture_is_named_with_its_cause(tmp_path, monkeypatch):
     for name, cause in (("cut.jpg", "damaged"), ("text.png", "none of JPEG"), ("absent.png", "no such file")):
         with pytest.raises(PictureError, match=f"{name}.*{cause}"):
             open_picture(tmp_path / name)
-    monkeypatch.setattr(pictures, "MOST_PIXELS", 100)
+    monkeypatch.setenv("SORITES_MAX_PIXELS", "100")
     with pytest.raises(PictureError, match="scale it down"):
         open_picture(tmp_path / "a.jpg")

@@ -77,7 +77,7 @@ def test_an_unreadable_asset_is_named(tmp_path, name, damage):
     look = Cutout(write_disc(path, "red")) if name == "a.png" else Gltf(write_tower(path, (1, 0, 0)))
     assert files_of(look) == [path]
     path.write_bytes(damage(path.read_bytes()))
-    with pytest.raises(FileError, match=f"{name}: not a readable"):
+    with pytest.raises(FileError, match=f"{name}: (not a readable|it is damaged)"):
         files_of(look)
 
 

@@ -68,7 +68,7 @@ def xml_parser(
 
     def weigh_entities() -> None:
         if expands_too_far(entities, content, parser.CurrentByteIndex):
-            raise FileError(path, refusal())
+            raise FileError(path, refusal(), parser.CurrentLineNumber)
 
     parser.EndDoctypeDeclHandler = weigh_entities
     parser.ExternalEntityRefHandler = refuse

@@ -262,7 +262,10 @@ def test_the_hint_alone_answers_or_declines(problem, knower):
     ("question", "sentence"),
     [
         ("Which fruits are left of the pot?", "The lemon is to the left of the pot."),
-        ("Which fruits here have no taste other than sweet?", "The apple has no taste other than sweet."),
+        (
+            "Which fruits here have no taste other than sweet?",
+            "The apple tastes sweet. So the apple has no taste other than sweet.",
+        ),
         ("How many vegetables are there?", "The lemon is not a vegetable."),
     ],
 )
