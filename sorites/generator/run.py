@@ -26,6 +26,7 @@ from sorites.runtime.pool import available_cores, map_shards
 from sorites.runtime.progress import progress
 
 _BLOCKS_IN_A_SHARD = 100
+_BLOCKS_IN_A_CLUSTER_SHARD = 500  # Each task costs the scheduler some milliseconds.
 _QUESTIONS_WORTH_A_WORKER = 5000
 _MEANINGS = {
     "marked": "what is marked sorites:complete is complete",
@@ -115,9 +116,10 @@ def _description(source: Source, is_default: bool) -> Iterator[str]:
 
 def _write(output: Output, totals: Totals, make_source: Callable[[], Source], workers: int | Cluster) -> None:
     # Shards are only a way to share the work: each block is the same wherever it falls.
-    size = max(
-        1, min(_BLOCKS_IN_A_SHARD, totals.wanted // (40 * (workers if isinstance(workers, int) else 8)))
+    width, most = (
+        (workers, _BLOCKS_IN_A_SHARD) if isinstance(workers, int) else (8, _BLOCKS_IN_A_CLUSTER_SHARD)
     )
+    size = max(1, min(most, totals.wanted // (40 * width)))
     shards = (range(start, start + size) for start in count(output.next_block, size))
     next_block = output.next_block
     with (
