@@ -87,12 +87,10 @@ def fit(
             rising, falling = (step + 1) / (_WARM_UP * total), (total - step) / ((1 - _WARM_UP) * total)
             optimiser.param_groups[0]["lr"] = schedule.rate * min(rising, falling, 1)
             optimiser.step()
-            advance(1)
+            advance(1, f"(loss {loss.item():.3f})")
             if time.monotonic() - saved >= SAVE_EVERY_SECONDS:
                 _save(checkpoint, weights, optimiser, step + 1)
                 saved = time.monotonic()
-                if not sys.stderr.isatty():
-                    print(f"{title}: step {step + 1:,} of {total:,}, loss {loss.item():.3f}", file=sys.stderr)
 
 
 def _save(path: Path, weights: Mapping[str, Any], optimiser: Any, steps: int) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from sorites.runtime.files import atomic_file
 from sorites.runtime.pool import map_shards
+from sorites.runtime.progress import progress
 from sorites.runtime.spreadsheets import as_text_cell
 
 
@@ -29,4 +30,16 @@ def test_formulas_are_defused_and_numbers_kept():
         "'-1+2",
         "-1.5",
         "a=b",
+    ]
+
+
+def test_a_log_gets_a_line_of_progress_a_minute(monkeypatch, capsys):
+    now = [0]
+    monkeypatch.setattr("sorites.runtime.progress.monotonic", lambda: now[0])
+    with progress("Training", 2000, done=1000) as advance:
+        for now[0] in range(20, 160, 20):
+            advance(1, "(loss 2)")
+    assert capsys.readouterr().err.splitlines() == [
+        "Training: 1,003 of 2,000 (loss 2)",
+        "Training: 1,006 of 2,000 (loss 2)",
     ]

@@ -105,8 +105,6 @@ def _fit(card: Card, collages: Collages, budget: Budget, out: Path) -> None:
             if now - saved >= _SAVE_EVERY_SECONDS:
                 trainer.save(checkpoint, seconds)
                 saved = now
-                if not sys.stderr.isatty():
-                    print(f"Step {trainer.steps:,}: {done:.0%} done", file=sys.stderr)
     save_tensors(out / WEIGHTS, trainer.network.state_dict())
     for leftover in (checkpoint, *out.glob(".*.safetensors.*.partial")):
         leftover.unlink(missing_ok=True)
