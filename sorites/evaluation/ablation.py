@@ -1,5 +1,6 @@
 """MM-Reasoner's variants, each trained and run, in one table."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -75,6 +76,7 @@ def ablate(
                 dataset, out / "adapters", chosen, split=f"train{colon}{fold}", renderer=renderer, **shared
             )
             chosen = replace(chosen, vlm=out / "adapters")
+            gc.collect()  # Models hold cycles, and would stay in memory beside the next ones.
         condition = Condition("picture", renderer)
         evaluate(
             dataset,
@@ -86,4 +88,5 @@ def ablate(
             reasoner=chosen,
             **shared,
         )
+        gc.collect()
     return Ablation(names, report(*(out / name for name in names)))
