@@ -3,11 +3,13 @@
 python -m benchmarks.adapter_memory
 """
 
-import resource
 import shutil
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from resource import RUSAGE_SELF, getrusage
 from tempfile import TemporaryDirectory
+
+from psutil import Process
 
 from sorites.answering.reasoner.settings import settings_from
 from sorites.models.chat import ModelSettings
@@ -36,7 +38,8 @@ def main():
         vlm = load()
         for instances in range(1, 5):
             vlm.guess(QUERY, shutil.copytree(first, Path(scratch, str(instances))))
-            print(f"{instances}: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB at most")
+            held, peak = Process().memory_info().rss / 2**20, getrusage(RUSAGE_SELF).ru_maxrss / 1024
+            print(f"{instances}: {held:,.0f} MB now, and {peak:,.0f} MB at most")
 
 
 if __name__ == "__main__":
