@@ -1,4 +1,4 @@
-"""Time and memory at the usual size and at ten times that. It takes 40 CPU minutes, and 7 GB of disk.
+"""Time and memory at the usual size and at ten times that. It takes up to half an hour, and 7 GB of disk.
 
 python -m benchmarks.scale [triples] [questions]
 """
