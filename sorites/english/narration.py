@@ -102,6 +102,8 @@ class Narrator:
                 return self.lexicon.outline.typical.get(individual) == iri
             case ax.ClassAssertion(individual, ex.OneOf(individuals)):
                 return individual in individuals
+            case ax.ClassAssertion(individual, ex.Not(ex.Not(expression))):
+                return self._is_trivial(ax.ClassAssertion(individual, expression))
             case ax.SameIndividual((first, second)):
                 return self._term(first) == self._term(second)
             case ax.PropertyAssertion(first, iri, str(second)) if iri == SAME_AS:
