@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -12,6 +13,10 @@ from tests.paths import DATA
 if os.environ.get("PYTEST_XDIST_WORKER"):
     # The test processes fill the cores already, and torch's threads would spin waiting for each other.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

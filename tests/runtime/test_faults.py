@@ -30,7 +30,6 @@ def start(*arguments, room=None):
     def confine():
         import resource
 
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         if room:  # Writes then fail as on a full disk, with no disk to fill.
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
