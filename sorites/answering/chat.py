@@ -17,7 +17,7 @@ class ChatAnswerer(Answerer):
         return self._model.complete(conversation(problem))
 
     def settings(self) -> Mapping[str, Any]:
-        return {**self._sampling, "prompt": WORDING}
+        return {**self._sampling, "prompt": WORDING, "weights": self._model.fingerprint}
 
     def close(self) -> None:
         self._model.close()

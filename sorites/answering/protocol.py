@@ -40,6 +40,8 @@ class Example:
     problem: Problem
     answer: str
     rationale: str = ""
+    key: str = ""
+    """By which a run knows the question again, if it is asked of what was trained on it."""
 
 
 def fingerprint_of(examples: Sequence[Example]) -> str:
@@ -62,6 +64,8 @@ class Answerer(Protocol):
     """What it can be shown: whatever the run allows, the picture and no other help, or the question alone."""
     shots: int = 0
     """How many training examples it would like, with the picture, unless the user says otherwise."""
+    trained_on: frozenset[str] = frozenset()
+    """The keys of its training examples."""
 
     def answer(self, problem: Problem) -> Reply:
         """Raise `NoReplyError` to fail this problem alone, and `SoritesError` to stop the run."""

@@ -138,7 +138,7 @@ class SymbolicAnswerer(Answerer):
             "ontology": hashlib.sha256("".join(triples).encode()).hexdigest(),
             "unique_names": self._kb.unique_names,
         }
-        prompt = {"prompt": INSTRUCTIONS} if self._llm else {}
+        prompt = {"prompt": INSTRUCTIONS, "weights": self._model.fingerprint} if self._model else {}
         return {**found, "sight": self._sight.fingerprint(), **self._settings, **prompt}
 
     def close(self) -> None:

@@ -108,22 +108,24 @@ def ask(
 
 
 def _ask_a_model(spec: str, settings: "ModelSettings", image: Path, question: str, as_json: bool) -> None:
+    from sorites.answering.kinds import kind_of
+    from sorites.answering.meanings import Meanings
     from sorites.answering.protocol import Problem
     from sorites.answering.specs import load_answerer
-    from sorites.english.replies.reader import read_phrase
     from sorites.english.replies.stance import NoAnswer
     from sorites.models.chat import Finish
     from sorites.models.pictures import open_picture
 
     open_picture(image)
+    problem = Problem(question, kind_of(question), image)
     # A user's function may print, and standard output is for the answer alone.
     with redirect_stdout(sys.stderr), closing(load_answerer(spec, settings)) as answerer:
-        reply = answerer.answer(Problem(question, "open", image))
-    phrase = read_phrase(reply.text)
-    if reply.finish is not Finish.COMPLETE or isinstance(phrase, NoAnswer):
+        reply = answerer.answer(problem)
+    read = Meanings().read(reply.text, problem)
+    if reply.finish is not Finish.COMPLETE or isinstance(read, NoAnswer):
         raise SoritesError(f"{spec} gave no answer ({reply.finish}). It said: {reply.text!r}")
     if as_json:
-        options.print_json({"answer": phrase.split(", "), "reply": reply.text})
+        options.print_json({"answer": read, "reply": reply.text})
     else:
         print(reply.text.strip())
 

@@ -3,12 +3,12 @@
 from contextlib import closing
 from pathlib import Path
 
+from sorites.answering.kinds import kind_of
 from sorites.answering.protocol import Problem
 from sorites.answering.reasoner.assembly import Assembly, ReasonerSettings
-from sorites.answering.reasoner.prompts import REFUTED, kind_of
+from sorites.answering.reasoner.prompts import REFUTED
 from sorites.answering.specs import SymbolicSettings
 from sorites.cli.options import print_json
-from sorites.english.replies.reader import read_phrase
 from sorites.errors import SoritesError, warn
 from sorites.logic.lexical import printable
 from sorites.models.chat import Finish, ModelSettings
@@ -24,19 +24,19 @@ def ask_reasoner(
     as_json: bool,
 ) -> None:
     open_picture(image)
+    problem = Problem(question, kind_of(question), image)
     with closing(Assembly(reasoner or ReasonerSettings(), settings, symbolic).reasoner()) as answerer:
-        reply = answerer.answer(Problem(question, kind_of(question), image))
+        reply = answerer.answer(problem)
+    for warning in reply.details["warnings"]:
+        warn(warning)
     if reply.finish is not Finish.COMPLETE:
         raise SoritesError(f"{answerer.name} found no answer")
     if reply.details["candidates"][0]["refuted"]:
         warn(f"that is the VLM's answer, but {REFUTED}")
     if as_json:
-        phrase = read_phrase(reply.text)
-        print_json(
-            {"answer": (phrase if isinstance(phrase, str) else reply.text).split(", "), **reply.details}
-        )
+        print_json({"answer": answerer.meanings.read(reply.text, problem), **reply.details})
         return
-    print(f"Answer: {printable(reply.text)}")
+    print(f"Answer: {printable(reply.text)}\nVariant: {reply.details['variant']}")
     for number, round in enumerate(reply.details["pipelines"][0]["rounds"], 1):
         print(f"\nRound {number}")
         for hint in round["hints"]:

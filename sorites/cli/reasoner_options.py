@@ -32,7 +32,7 @@ Variant = Annotated[
     typer.Option(
         metavar="NAME",
         help="mm-r (the default), mm-r-once, mm-r-caption, vlm-plus, llm-plus, "
-        "kb, kb-llm, hint-alone or no-hint.",
+        "kb, kb-llm, hint-alone or no-hint. A trained folder with only one other runs that.",
         rich_help_panel=_PANEL,
     ),
 ]

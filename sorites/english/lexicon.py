@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Protocol
 
@@ -78,6 +79,14 @@ class Lexicon:
         found += [self.names[iri].word] if iri in self.names else []
         found += [] if is_blank(iri) else [local_name(iri)]
         return tuple(text for text in dict.fromkeys(found) if text != self.label(iri))
+
+    def spellings(self, iris: Iterable[str]) -> dict[str, tuple[str, ...]]:
+        """Each one's label, with the other ways in which a reply may name it."""
+        found: dict[str, tuple[str, ...]] = {}
+        for iri in iris:
+            label = self.label(iri)
+            found[label] = (*found.get(label, ()), self.plural(iri), *self.synonyms(iri))
+        return found
 
     def can_use(self, iri: str) -> bool:
         """Whether a question can name it: it has words, and they are its own."""

@@ -1,6 +1,7 @@
 """The three things to do with a model's answers: get them, score them, and report on them."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -58,6 +59,7 @@ def evaluate(
     items = benchmark.first(limit)
     with closing(entrant.answerer(lambda: benchmark)) as answerer:
         condition = settled(condition or Condition(), benchmark, answerer)
+        _warn_of_overlap(answerer, items)
         pose = benchmark.poser(condition, items)
         record = replace(
             _record(answerer.name, benchmark, run.path, gold, images),
@@ -213,6 +215,12 @@ def _some(ids: Sequence[str]) -> str:
     return ", ".join(ascii(id)[1:-1] for id in ids[:3]) + (", …" if len(ids) > 3 else "")
 
 
+def _warn_of_overlap(answerer: Answerer, items: Sequence[Item]) -> None:
+    trained_on = getattr(answerer, "trained_on", None)
+    if trained_on and (known := sum(item.key in trained_on for item in items)):
+        warn(f"{answerer.name} was trained on {known:,} of these {len(items):,} questions, which flatters it")
+
+
 def _warn_of_gaps(result: Result, causes: dict[str, str]) -> None:
     total = len(result.items)
     if failed := result.ids_with(Outcome.FAILED):
@@ -222,6 +230,11 @@ def _warn_of_gaps(result: Result, causes: dict[str, str]) -> None:
         )
     if (truncated := result.counts[Outcome.TRUNCATED]) > total / 20:
         warn(f"{truncated:,} of {total:,} replies were cut off, and earn 0: consider a larger --max-tokens")
+    replies = (result.replies[item.id] for item in result.items if item.id in result.replies)
+    for warning, count in Counter(
+        it for reply in replies for it in reply.details.get("warnings", ())
+    ).items():
+        warn(f"on {count:,} of {total:,} questions, {warning}")
     if result.benchmark.scheme == "okvqa" and result.record.gold is None:
         warn("OK-VQA's answers are stemmed and these replies are not: see also `sorites report --gold raw`")
 

@@ -14,6 +14,7 @@ from sorites.english.replies.stance import NoAnswer
 from sorites.errors import SoritesError
 from sorites.evaluation.conditions import Condition
 from sorites.models.chat import Finish, Reply
+from sorites.runtime.cache import digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,11 @@ class Item:
     twin: str | None = None
     rationale: str = ""
     metric: str = "accuracy"
+
+    @property
+    def key(self) -> str:
+        """The same in every split and fold that has the question."""
+        return digest(self.question, self.choices, self.scene)[:12]
 
 
 class Outcome(StrEnum):

@@ -71,13 +71,11 @@ class GeneratedBenchmark(Benchmark):
     def names(self) -> dict[str, tuple[str, ...]]:
         """The label of each thing that may stand in a scene or in an answer, with its other names."""
         kb, lexicon = self.dataset.knowledge_base(), self.lexicon
-        objects = self.objects
         names: dict[str, tuple[str, ...]] = dict.fromkeys(sorted(self._answers - {"none"}), ())
-        for iri in sorted(kb.ontology.entities(Kind.INDIVIDUAL)):
-            label = lexicon.label(iri)
-            if iri in objects or label in names:
-                names[label] = (*names.get(label, ()), lexicon.plural(iri), *lexicon.synonyms(iri))
-        return names
+        individuals = sorted(kb.ontology.entities(Kind.INDIVIDUAL))
+        return names | lexicon.spellings(
+            iri for iri in individuals if iri in self.objects or lexicon.label(iri) in names
+        )
 
     @cached_property
     def phrases(self) -> list[str]:

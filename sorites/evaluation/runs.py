@@ -86,6 +86,7 @@ class RunFolder:
         return record
 
     def replies(self) -> dict[str, Reply]:
+        """Of their details, only the `warnings` are read."""
         found = {}
         for number, line in self._lines(REPLIES):
             try:
@@ -94,7 +95,7 @@ class RunFolder:
                     isinstance(it, int | None) for it in tokens
                 ):
                     raise TypeError
-                found[line["id"]] = Reply(line["answer"], Finish(line["finish"]), *tokens)
+                found[line["id"]] = Reply(line["answer"], Finish(line["finish"]), *tokens, _warnings(line))
             except (KeyError, TypeError, ValueError):
                 raise FileError(self.path / REPLIES, "not a reply", number) from None
         return found
@@ -182,6 +183,13 @@ class RunLog:
             if self._open:
                 file.write(content)
                 file.flush()
+
+
+def _warnings(line: Mapping[str, Any]) -> dict[str, list[str]]:
+    match line.get("details"):
+        case {"warnings": [_, *_] as warnings}:
+            return {"warnings": list(map(str, warnings))}
+    return {}
 
 
 def _changes(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[str]:

@@ -86,4 +86,4 @@ def _examples(benchmark: Benchmark, limit: int | None, condition: Condition) -> 
     """Each as an answerer would be posed it, and its answer. A dataset's own rationales are left out."""
     items = benchmark.first(limit)
     pose = benchmark.poser(benchmark.settle(condition), items)
-    return [Example(pose(item), benchmark.answer_text(item)) for item in items]
+    return [Example(pose(item), benchmark.answer_text(item), key=item.key) for item in items]

@@ -80,6 +80,11 @@ class ChatModel(ABC):
     address: str | None = None
     """Where it is served, without any secret."""
 
+    @property
+    def fingerprint(self) -> str | None:
+        """What tells its weights from others of the same name, if that is known."""
+        return None
+
     @abstractmethod
     def complete(self, messages: Sequence[Message]) -> Reply:
         """Safe to call from several threads. Raises `NoReplyError` or `SoritesError`."""

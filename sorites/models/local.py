@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -14,6 +15,7 @@ from sorites.models.chat import ChatModel, Finish, Message, ModelSettings, NoRep
 from sorites.models.features import pixel_arguments
 from sorites.models.pictures import open_picture
 from sorites.models.prefix import PrefixMemory
+from sorites.models.weights import Weights
 from sorites.runtime.extras import require
 
 DEFAULT_MAX_TOKENS = 512
@@ -41,6 +43,16 @@ class LocalModel(ChatModel):
         self._model: Any = None
         self._features: OrderedDict[tuple[str, ...], Any] = OrderedDict()
         self._lock = Lock()
+
+    @cached_property
+    def fingerprint(self) -> str | None:
+        if Path(self._name).is_dir():
+            return Weights(self._name).fingerprint
+        from huggingface_hub import try_to_load_from_cache
+
+        # The hub keeps each commit's files in a folder of its name.
+        config = try_to_load_from_cache(self._name, "config.json")
+        return Path(config).parent.name if isinstance(config, str) else None
 
     def complete(self, messages: Sequence[Message]) -> Reply:
         return self.sample(messages, [0])[0]

@@ -10,6 +10,7 @@ from sorites.answering.protocol import Example, Problem
 from sorites.answering.trained.answerer import TrainedBaseline
 from sorites.answering.trained.folder import CARD, TRAINED, Recipe
 from sorites.answering.trained.training import train
+from sorites.datasets.folder import DatasetFolder
 from sorites.generator import generate
 from sorites.models.chat import Finish
 
@@ -51,12 +52,26 @@ def test_the_commands_and_that_the_blind_one_is_at_chance(cli, kitchen, tmp_path
     )
     assert report.json["metrics"]["accuracy"] == 50
     assert not (tmp_path / "data" / "renders").exists()
+    assert "trained on" not in report.err
+    known = cli(
+        "evaluate",
+        tmp_path / "data",
+        "--model",
+        tmp_path / "lstm",
+        "--split",
+        "all",
+        "--out",
+        tmp_path / "all",
+    )
+    trained = len(list(DatasetFolder(tmp_path / "data").questions("train")))
+    assert f"trained on {trained} of these 200 questions" in known.err
     assert "other epochs" in cli(*command, "--epochs", 3).err
     card = json.loads((tmp_path / "lstm" / CARD).read_text())
     for change, cause in (
         ({"format": 2}, "upgrade"),
         ({"words": []}, "not the weights"),
         ({"things": 1}, "wrong type"),
+        ({"recipe": card["recipe"] | {"model": "visualbert", "detector": "theirs.pt"}}, "names the pickle"),
     ):
         (tmp_path / "lstm" / CARD).write_text(json.dumps(card | change))
         with pytest.raises(SoritesError, match=cause):

@@ -56,6 +56,16 @@ def test_a_folder_that_holds_no_model_is_named(tmp_path):
         load_model(f"hf:{tmp_path}", ModelSettings())
 
 
+def test_new_weights_in_the_same_folder_have_a_new_fingerprint(tmp_path):
+    def fingerprint(weights):
+        (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
+        (tmp_path / "model.safetensors").write_bytes(weights)
+        return load_model(f"hf:{tmp_path}", ModelSettings()).fingerprint
+
+    assert fingerprint(b"old") == fingerprint(b"old") != fingerprint(b"new")
+    assert load_model("hf:HuggingFaceTB/SmolLM2-135M-Instruct", ModelSettings()).fingerprint
+
+
 def test_a_shared_beginning_changes_no_reply():
     name, settings = (
         "hf:HuggingFaceTB/SmolLM2-135M-Instruct",

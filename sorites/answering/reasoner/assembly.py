@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sorites.answering.meanings import Meanings
 from sorites.answering.protocol import Example
 from sorites.answering.reasoner.folder import TunedFolder
 from sorites.answering.reasoner.hints import Hinter
@@ -12,6 +13,7 @@ from sorites.answering.reasoner.knowledge import Knower
 from sorites.answering.reasoner.pipeline import Reasoner
 from sorites.answering.reasoner.settings import Settings, checked, read_preset, settings_from
 from sorites.answering.reasoner.thinking import Thinker
+from sorites.answering.reasoner.variants import VARIANTS
 from sorites.answering.reasoner.vocabulary import Vocabulary
 from sorites.answering.specs import SymbolicSettings, load_symbolic
 from sorites.errors import FileError, SoritesError
@@ -26,6 +28,7 @@ from sorites.runtime.files import anchored
 
 if TYPE_CHECKING:
     from sorites.datasets.folder import DatasetFolder
+    from sorites.kb.knowledge_base import KnowledgeBase
 
 _OF_THE_ADAPTERS = ("vlm", "picture_side")
 
@@ -70,10 +73,10 @@ class Assembly:
         for name in (name for name in _OF_THE_ADAPTERS if name in trained and name in given):
             if given[name] != trained[name]:
                 raise SoritesError(f"the adapters in {spec} were trained with {name} = {trained[name]}")
+        chosen = (read_preset(reasoner.preset) if reasoner.preset else {}) | given
         settings = settings_from(
-            trained,
-            read_preset(reasoner.preset) if reasoner.preset else {},
-            given,
+            self._defaults(trained, chosen),
+            chosen,
             {name: trained[name] for name in _OF_THE_ADAPTERS if name in trained},
         )
         self.settings = replace(
@@ -83,20 +86,42 @@ class Assembly:
         if model.base_url and not any(each.startswith("openai:") for each in used):
             raise SoritesError("--base-url is for a served model: write --llm openai:NAME")
 
+    def _defaults(self, trained: dict[str, Any], chosen: Mapping[str, Any]) -> dict[str, Any]:
+        if self.tuned is None:
+            is_tiny = chosen.get("llm") in (None, settings_from().llm)
+            return {} if is_tiny else {"max_tokens": read_preset("paper")["max_tokens"]}
+        variant = chosen.get("variant") or self.tuned.default_variant()
+        tuned = self.tuned.card().variants.get(str(VARIANTS[variant].adapters))
+        return trained | {"variant": variant, "pipelines": tuned.pipelines if tuned else 1}
+
     def reasoner(self, training: Callable[[], Sequence[Example]] | None = None) -> Reasoner:
-        parts = self.settings.parts
+        parts, own = self.settings.parts, None if self._symbolic.kb else self._dataset
+        meanings = Meanings(self._kb, own.manifest.settings.get("objects") if own else None)
         if not parts.adapters:
             mapped = training and parts.llm
             vocabulary = (
                 Vocabulary(training(), Embedder(DEFAULT_EMBEDDER).embed) if training and mapped else None
             )
-            return Reasoner(self.hinter(), None, vocabulary=vocabulary)
+            return Reasoner(self.hinter(), None, vocabulary=vocabulary, meanings=meanings)
         vlm = self.vlm()
         if self.tuned and self.tuned.card().base != vlm.fingerprint:
             raise FileError(
                 self.tuned.path, f"its adapters were trained on other weights of {self.settings.vlm}"
             )
-        return Reasoner(self.hinter(), vlm, self.tuned)
+        hinter = self.hinter()
+        self._check_server(hinter)
+        return Reasoner(hinter, vlm, self.tuned, meanings=meanings)
+
+    def _check_server(self, hinter: Hinter) -> None:
+        """What was meant for the user's own server must not go to the default one."""
+        if not (self.tuned and hinter.thinker) or self._model.base_url or self._symbolic.llm:
+            return
+        tuned = self.tuned.card().variants.get(str(self.settings.parts.adapters))
+        if tuned and tuned.address and hinter.thinker.model.address not in (None, tuned.address):
+            raise FileError(self.tuned.path, f"its LLM was served at {tuned.address}: give --base-url")
+
+    def _kb(self) -> "KnowledgeBase | None":
+        return self._symbolic.kb or (self._dataset.knowledge_base() if self._dataset else None)
 
     def vlm(self) -> Vlm:
         served = replace(self._model, temperature=None, top_p=None, max_tokens=None, seed=None, options={})
@@ -122,7 +147,7 @@ class Assembly:
             base_url=self._url_for(settings.captioner),
             regions=settings.regions if every else 0,
         )
-        return Sight(sight, self._symbolic.kb or (self._dataset.knowledge_base() if self._dataset else None))
+        return Sight(sight, self._kb())
 
     def _thinker(self, settings: Settings) -> Thinker:
         if not settings.llm:
@@ -139,7 +164,7 @@ class Assembly:
             base_url=self._url_for(settings.llm),
         )
         model = load_model(settings.llm, sampling)
-        identity = [settings.llm, model.address, settings.seed, sampling.sampling()]
+        identity = [settings.llm, model.fingerprint, settings.seed, sampling.sampling()]
         return Thinker(model, identity, settings)
 
     def _url_for(self, spec: str) -> str | None:

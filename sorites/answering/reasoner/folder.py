@@ -20,6 +20,18 @@ from sorites.runtime.files import sha256_of, write_atomically
 
 FORMAT = 1
 CARD = "reasoner.json"
+_DAMAGED = "a field is missing or has the wrong type"
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """The adapters of one variant."""
+
+    pipelines: int
+    sources: str
+    """A hash of whatever wrote their hints: the experts, the language model and the knowledge base."""
+    address: str | None
+    """Where that language model was served."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,9 @@ class Card:
     """A hash of the VLM's weights and its picture size."""
     training: str
     """A hash of the training questions, their answers and their pictures."""
+    variants: dict[str, Tuned]
+    questions: list[str]
+    """Their keys."""
 
 
 class TunedFolder:
@@ -37,12 +52,30 @@ class TunedFolder:
 
     def card(self) -> Card:
         match read_versioned(self.path, CARD, FORMAT, "sorites train vlm"):
-            case {"settings": dict(settings), "base": str(base), "training": str(training)}:
+            case {
+                "settings": dict(settings),
+                "base": str(base),
+                "training": str(training),
+                "variants": dict(variants),
+                "questions": list(questions),
+            } if variants and set(map(type, questions)) <= {str}:
                 try:
-                    return Card(checked(settings), base, training)
+                    tuned = {
+                        checked({"variant": name})["variant"]: _tuned(it) for name, it in variants.items()
+                    }
+                    return Card(checked(settings), base, training, tuned, questions)
                 except SoritesError as error:
                     raise FileError(self.path / CARD, str(error)) from None
-        raise FileError(self.path / CARD, "a field is missing or has the wrong type")
+        raise FileError(self.path / CARD, _DAMAGED)
+
+    def default_variant(self) -> str:
+        variants = list(self.card().variants)
+        if "mm-r" not in variants and variants[1:]:
+            raise FileError(self.path, f"it has adapters for {' and '.join(variants)}: choose with --variant")
+        return "mm-r" if "mm-r" in variants else variants[0]
+
+    def has_begun(self, variant: str) -> bool:
+        return any(path.is_file() for path in (self.path / variant).rglob("*.safetensors"))
 
     def write_card(self, card: Card) -> None:
         write_atomically(self.path / CARD, json.dumps({"format": FORMAT, **asdict(card)}, indent=2) + "\n")
@@ -94,6 +127,13 @@ class TunedFolder:
 
     def _of(self, settings: Settings) -> Path:
         return self.path / str(settings.parts.adapters)
+
+
+def _tuned(data: Any) -> Tuned:
+    match data:
+        case {"pipelines": int(pipelines), "sources": str(sources), "address": str() | None as address}:
+            return Tuned(checked({"pipelines": pipelines})["pipelines"], sources, address)
+    raise SoritesError(_DAMAGED)
 
 
 def _lesson(data: Any) -> Lesson:

@@ -8,7 +8,7 @@ from threading import Lock
 from sorites.answering.protocol import Problem
 from sorites.answering.reasoner.fixed_examples import fixed_examples
 from sorites.answering.reasoner.knowledge import Knower, Knowledge
-from sorites.answering.reasoner.prompts import Case, Worked, llm_prompt, notes_on
+from sorites.answering.reasoner.prompts import Case, Worked, llm_prompt, notes_on, wording
 from sorites.answering.reasoner.replies import Thought
 from sorites.answering.reasoner.settings import Settings
 from sorites.answering.reasoner.thinking import Thinker
@@ -76,6 +76,15 @@ class Hinter:
         )
         # The guesses stop here: the VLM would learn to copy them, and not to look.
         return Hints([f"{each.rationale} {case.knowledge}".strip() for each in thoughts], prompt, thoughts)
+
+    def sources(self) -> dict[str, object]:
+        """Whatever can change a hint, beyond the settings."""
+        return {
+            "prompt": wording(),
+            "sight": self.sight and self.sight.fingerprint(),
+            "knowledge": self.knower and self.knower.symbolic.settings(),
+            "sampling": self.thinker and self.thinker.identity,
+        }
 
     def close(self) -> None:
         if self.thinker:

@@ -1,18 +1,19 @@
 """Rationales from the knowledge base: facts and proofs about what was seen, in English."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from threading import Lock
 
 from sorites.answering.conclusions import UNKNOWN
+from sorites.answering.meanings import Meanings, words_of
 from sorites.answering.protocol import Problem
-from sorites.answering.reasoner.votes import meaning_of, words_of
 from sorites.answering.symbolic import SymbolicAnswerer
 from sorites.english import dictionary as dic
 from sorites.english.narration import Narrator
 from sorites.english.reader import Ambiguous, Unreadable
+from sorites.english.replies.stance import NoAnswer
 from sorites.logic import axioms as ax
 from sorites.logic import expressions as ex
 from sorites.logic.namespaces import TYPE
@@ -31,17 +32,21 @@ class Knowledge:
     text: str = ""
     answer: str | None = None
     """What the text concludes, if it does."""
-    is_proved: bool = False
-    """The answer stands however the unknown facts fall."""
+    proved_as: str | None = None
+    """The kind that the question was read as, if the answer stands however the unknown facts fall."""
 
-    def refutes(self, candidate: str, problem: Problem) -> bool:
-        if self.answer is None or not self.is_proved:
+    def refutes(self, candidate: str, problem: Problem, meanings: Meanings) -> bool:
+        """Never one that cannot be read, which may be the right answer in other words."""
+        if self.answer is None or self.proved_as is None:
             return False
-        said, proved = (_stemmed(meaning_of(each, problem)) for each in (candidate, self.answer))
-        # An open question has many right wordings, so only one that shares no word with ours is refuted.
-        return said != proved and (
-            problem.kind != "open" or _stems(candidate).isdisjoint(_stems(self.answer))
-        )
+        asked = replace(problem, kind="open" if self.proved_as == "why" else self.proved_as)
+        said, proved = (meanings.strictly(each, asked) for each in (candidate, self.answer))
+        if isinstance(said, NoAnswer) or isinstance(proved, NoAnswer):
+            return False
+        if problem.kind == "open" and self.proved_as == "which":
+            # No list was asked for, so it is enough to name one of the things.
+            return not any(each in said or _stems(each) <= _stems(candidate) for each in proved)
+        return set(said) != set(proved)
 
 
 class Knower:
@@ -64,9 +69,8 @@ class Knower:
         if conclusion.answer is UNKNOWN:
             return Knowledge(" ".join([*seen, *reasons]))
         answer = ", ".join(conclusion.answer)
-        return Knowledge(
-            " ".join([*seen, *reasons, f"So the answer is: {answer}."]), answer, conclusion.is_settled
-        )
+        text = " ".join([*seen, *reasons, f"So the answer is: {answer}."])
+        return Knowledge(text, answer, conclusion.reading.kind if conclusion.is_settled else None)
 
     def _reasons(self, proofs: tuple[Proof, ...]) -> list[str]:
         """Whole proofs if there is room, and otherwise the facts that they prove."""
@@ -114,7 +118,3 @@ def _tellable(proof: Proof) -> Iterator[Proof]:
 
 def _stems(text: str) -> frozenset[str]:
     return frozenset(dic.singular_of(word) or word for word in words_of(text))
-
-
-def _stemmed(meaning: object) -> object:
-    return {_stems(" ".join(words)) for words in meaning} if isinstance(meaning, frozenset) else meaning

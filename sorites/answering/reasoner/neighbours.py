@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from sorites.answering.meanings import words_of
 from sorites.answering.reasoner.prompts import Case, Worked
-from sorites.answering.reasoner.votes import words_of
 
 
 @dataclass(frozen=True, slots=True)

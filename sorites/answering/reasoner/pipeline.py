@@ -6,14 +6,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sorites.answering.meanings import Meanings
 from sorites.answering.protocol import Answerer, Problem
 from sorites.answering.reasoner.folder import TunedFolder
 from sorites.answering.reasoner.hints import Briefing, Hinter, Hints
 from sorites.answering.reasoner.neighbours import Neighbours
-from sorites.answering.reasoner.prompts import Worked, vlm_prompt, wording
+from sorites.answering.reasoner.prompts import Worked, vlm_prompt
+from sorites.answering.reasoner.replies import unusable
 from sorites.answering.reasoner.vocabulary import Vocabulary
 from sorites.answering.reasoner.votes import majority, tally
 from sorites.answering.specs import REASONER
+from sorites.errors import warn
 from sorites.models.chat import Finish, Reply
 from sorites.models.pictures import open_picture, pixel_hash
 from sorites.models.vlm.network import Network
@@ -33,7 +36,9 @@ class Reasoner(Answerer):
         vlm: Vlm | None,
         tuned: TunedFolder | None = None,
         vocabulary: Vocabulary | None = None,
+        meanings: Meanings | None = None,
     ) -> None:
+        self.meanings = meanings or Meanings()
         self._hinter, self._vlm, self._tuned, self._vocabulary = hinter, vlm, tuned, vocabulary
         self._settings = settings = hinter.settings
         self.name = REASONER if settings.variant == "mm-r" else f"{REASONER} {settings.variant}"
@@ -41,33 +46,32 @@ class Reasoner(Answerer):
             self.workers, self.address = hinter.thinker.model.workers, hinter.thinker.model.address
         self._adapters = tuned.fingerprint(settings) if tuned else None
         self._neighbours = cache(self._read_neighbours)
+        self.trained_on = frozenset(tuned.card().questions if tuned else ())
         self.shots = settings.shots if vlm and not tuned else 0
+        if vlm and self.shots and not vlm.takes_examples:
+            warn(f"{settings.vlm} takes no examples, so it is shown none")
+            self.shots = 0
 
     def answer(self, problem: Problem) -> Reply:
         """`details` has each pipeline's rounds, and the final `candidates`."""
         briefing = self._hinter.brief(problem)
         traces: list[list[_Round]] = [[] for _ in range(self._settings.pipelines)]
         rankings = [self._pipeline(problem, briefing, number, trace) for number, trace in enumerate(traces)]
-        candidates = majority(rankings, problem)
+        candidates = majority(rankings, problem, self.meanings)
         details = {
-            "candidates": _logged(candidates, briefing, problem),
+            "variant": self._settings.variant,
+            "candidates": self._logged(candidates, briefing, problem),
             "knowledge": briefing.knowledge.text,
             "pipelines": [{"rounds": trace} for trace in traces],
+            "warnings": _warnings(traces),
         }
         if not candidates:
             return Reply("", Finish.REFUSED, details=details)
         return Reply(candidates[0].answer, details=details)
 
     def settings(self) -> Mapping[str, Any]:
-        hinter = self._hinter
-        return asdict(self._settings) | {
-            "prompt": wording(),
-            "base": self._vlm and self._vlm.fingerprint,
-            "adapters": self._adapters,
-            "sight": hinter.sight and hinter.sight.fingerprint(),
-            "knowledge": hinter.knower and hinter.knower.symbolic.settings(),
-            "sampling": hinter.thinker and hinter.thinker.identity,
-        }
+        weights = {"base": self._vlm and self._vlm.fingerprint, "adapters": self._adapters}
+        return asdict(self._settings) | weights | self._hinter.sources()
 
     def close(self) -> None:
         self._hinter.close()
@@ -80,16 +84,16 @@ class Reasoner(Answerer):
         settings, examples = self._settings, self._examples(problem, briefing, pipeline)
         candidates: list[Candidate] = []
         for round in range(1 + settings.rounds * settings.parts.iterates):
-            refuted = [it.answer for it in candidates if briefing.knowledge.refutes(it.answer, problem)]
+            refuted = [it["answer"] for it in self._logged(candidates, briefing, problem) if it["refuted"]]
             hints = self._hinter.hints(briefing.case, pipeline, round, examples, candidates, refuted)
             votes = self._votes(problem, briefing, hints, pipeline)
-            candidates = tally(votes, problem) or candidates
+            candidates = tally(votes, problem, self.meanings) or candidates
             trace.append(
                 {
                     "prompt": [{"role": it.role, "text": it.text} for it in hints.prompt],
                     "rationales": [asdict(it) | {"usable": bool(it.rationale)} for it in hints.thoughts],
                     "hints": list(hints.texts),
-                    "candidates": _logged(candidates, briefing, problem),
+                    "candidates": self._logged(candidates, briefing, problem),
                 }
             )
         return candidates
@@ -108,7 +112,9 @@ class Reasoner(Answerer):
         if not hints.thoughts:
             return [briefing.knowledge.answer] if briefing.knowledge.answer else []
         first = hints.thoughts[0].guesses[:1]
-        return [self._vocabulary.nearest(guess, problem) for guess in first] if self._vocabulary else first
+        if self._vocabulary is None:
+            return first
+        return [self._vocabulary.nearest(guess, problem, self.meanings) for guess in first]
 
     def _examples(self, problem: Problem, briefing: Briefing, pipeline: int) -> list[Worked] | None:
         if not (self._tuned and self._hinter.thinker and isinstance(self._vlm, Network)):
@@ -138,18 +144,24 @@ class Reasoner(Answerer):
     def _adapter(self, pipeline: int, instance: int) -> Path | None:
         return self._tuned.adapter(self._settings, pipeline, instance) if self._tuned else None
 
+    def _logged(
+        self, candidates: Sequence[Candidate], briefing: Briefing, problem: Problem
+    ) -> list[dict[str, Any]]:
+        return [
+            {
+                "answer": each.answer,
+                "confidence": round(each.confidence, 4),
+                "refuted": briefing.knowledge.refutes(each.answer, problem, self.meanings),
+            }
+            for each in candidates
+        ]
+
 
 def bare_query(problem: Problem) -> Query:
     """What is embedded: the picture and the question, since no hint exists yet at test time."""
     return Query(problem.image, vlm_prompt(problem, ""))
 
 
-def _logged(candidates: Sequence[Candidate], briefing: Briefing, problem: Problem) -> list[dict[str, Any]]:
-    return [
-        {
-            "answer": each.answer,
-            "confidence": round(each.confidence, 4),
-            "refuted": briefing.knowledge.refutes(each.answer, problem),
-        }
-        for each in candidates
-    ]
+def _warnings(traces: Sequence[Sequence[_Round]]) -> list[str]:
+    thoughts = (each for trace in traces for round in trace for each in round["rationales"])
+    return sorted({unusable(each["cut_off"]) for each in thoughts if not each["usable"]})

@@ -1,6 +1,5 @@
 """The prompts: instructions, k examples, then the experts' description and the question."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +15,8 @@ Another model will look at a picture and answer a question about it. You cannot 
 have notes on it from vision programs, which may err. Write down what that model needs to know: the things \
 in the picture that matter, and the facts about the world that lead from them to the answer.
 Reply in two lines. Start the first with "Rationale:". Start the second with "Guesses:", and give your \
-likeliest answers, parted by semicolons. Guess even when the notes say too little."""
+likeliest answers, parted by semicolons. A list of things is one answer, with commas. Guess even when the \
+notes say too little."""
 ON_BOXES = (
     "After a name come its confidence and its box: left, top, width and height, as shares of the picture."
 )
@@ -87,12 +87,14 @@ def llm_prompt(
         said = f"Rationale: {example.rationale}\nGuesses: {example.answer}"
         messages += [Message("user", opening + _case(example.case)), Message("assistant", said)]
         opening = ""
-    earlier = "; ".join(
-        f"{each.answer} ({each.confidence:.2f}{f', but {REFUTED}' if each.answer in refuted else ''})"
-        for each in candidates
-    )
+    earlier = "; ".join(_candidate(each, each.answer in refuted) for each in candidates)
     feedback = f"\nEarlier answers, with their confidences: {earlier}" if earlier else ""
     return [*messages, Message("user", opening + _case(case) + feedback)]
+
+
+def _candidate(candidate: Candidate, is_refuted: bool) -> str:
+    verdict = f", but {REFUTED}" if is_refuted else ""
+    return f"{' '.join(candidate.answer.split())} ({candidate.confidence:.2f}{verdict})"
 
 
 def _case(case: Case) -> str:
@@ -103,21 +105,6 @@ def _case(case: Case) -> str:
         f"Choices: {'; '.join(case.choices)}" if case.choices else "",
     ]
     return "\n".join(filter(None, lines))
-
-
-def kind_of(question: str) -> str:
-    """For a question that comes with no kind, so that it is put to the VLM as its like were in training."""
-    # What follows a supposition: "If ..., then how many ...?"
-    asked = re.sub(r"^\W*(if|suppose)\b.*[,.] (then )?", "", question.casefold().strip(), flags=re.DOTALL)
-    if asked.startswith("how many"):
-        return "count"
-    if re.match(r"(is|are|does|do|can)\b", asked) and not re.search(r"\bor\b", asked.partition(" that ")[0]):
-        return "exists"
-    return (
-        "which"
-        if re.match(r"(which|what) (of the )?(?!is |are |was |does |has )([\w-]+ ){0,2}\w+[^\Wsiu]s\b", asked)
-        else "open"
-    )
 
 
 def vlm_prompt(problem: Problem, hint: str) -> str:

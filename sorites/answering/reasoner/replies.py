@@ -1,29 +1,34 @@
 """A language model's reply, parted into its rationale and its own guesses. Nothing in it is ever run."""
 
-import json
 import re
 from dataclasses import dataclass
 
-from sorites.english.replies.markup import plain_text
+from sorites.answering.reasoner.fields import BULLET, GUESS, fields_of
 from sorites.english.replies.reader import read_phrase
 from sorites.english.replies.stance import NoAnswer
 from sorites.models.chat import Finish, Reply
 
-_LONGEST = 8000
-_GUESS = r"(?:(?:my|best|final|potential|possible|likely|likeliest|candidate)[ _])?(?:answers?|guess(?:es)?)"
-_FIELD = re.compile(
-    rf"""(?<!\w)["']?(?:(?P<rationale>rationales?|reasoning|explanation)|(?P<guess>{_GUESS})"""
-    r"""|(?P<other>question(?:[ _]id)?|choices|confidences?))["']?\s*[:=]""",
+_STATES = r"(?:is|are|includes?|(?:would|will|must|should|could|may|might|to) be)\b"
+_OFFERS = (
+    r"\b(?:I|we|the model)(?:'d|'ll| would| will| should| must)? (?:guess|answer|go with)\b"
+    r"(?! (?:this|by|the question)\b)|\bI(?:'d| would)? (?:say|pick|choose)\b"
+)
+_NAMES = rf"(?<!must )(?<!can )(?<!we )(?<!help ){GUESS}[^.!?]{{0,60}}?(?:\b{_STATES}|:)"
+_ANNOUNCED = re.compile(
+    rf"(?:{_OFFERS}|{_NAMES}):?(?P<after>.*)"
+    rf"|\b{_STATES} (?:the|my) (?:\w+ ){{0,2}}{GUESS}"
+    r"|\banswers?\b.{0,60}\b(?:is|are|seems?) (?:correct|right(?! of)|best|(?:most )?likely)\b",
     re.IGNORECASE,
 )
-_STATED_GUESS = re.compile(
-    rf"\b(?:{_GUESS}\b[^.!?]{{0,60}}?\b(?:is|are|(?:would|must|should|could|may|might) be)\b"
-    rf"|I(?: would)? guess):?(?P<after>.*)|\b(?:is|are) (?:the|my) (?:\w+ )?{_GUESS}\b",
+# The prompt tells it so, and it often says so back before it reasons.
+_BLIND = re.compile(
+    r"\b(?:(?:as|since|although|though|while) )?I can(?:not|'t) (?:see|view) the (?:picture|image)"
+    r"(?: itself| directly)?[,.]?(?: but| so| however,)?",
     re.IGNORECASE,
 )
-_QUOTED = re.compile(r""""((?:[^"\\]|\\.)*)"?|'((?:[^'\\]|\\.)*)'?""")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
-_BULLET = re.compile(r"^\s*(?:[-•*]|\d+[.)])\s+", re.MULTILINE)
+_BULLETS = re.compile(f"^{BULLET}", re.MULTILINE)
+_BETWEEN_GUESSES = re.compile(r"[;\n]|(?<!\S)\d\) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,48 +38,44 @@ class Thought:
     rationale: str = ""
     guesses: tuple[str, ...] = ()
     reply: str = ""
+    cut_off: bool = False
 
 
 def read_thought(reply: Reply) -> Thought:
-    """It takes labelled lines, JSON, a Python dictionary or prose, whole or cut off."""
-    text = plain_text(reply.text[-_LONGEST:], answer_only=False)
-    if reply.finish is Finish.REFUSED:
-        return Thought(reply=reply.text)
-    marks = list(_FIELD.finditer(text))
-    starts = [mark.start() for mark in marks]
-    found: dict[str | None, list[str]] = {"rationale": [], "guess": [], "other": []}
-    for mark, end in zip(marks, [*starts[1:], len(text)], strict=False):
-        found[mark.lastgroup] += _values(text[mark.end() : end])
-    if not found["rationale"] and "{" not in (prose := text[: starts[0] if marks else None]):
-        if not found["guess"] and read_phrase(prose) is NoAnswer.REFUSED:
-            return Thought(reply=reply.text)
-        found["rationale"] = [prose]
-    guesses = [part for value in found["guess"] for part in re.split(r"[;\n]", value)]
-    kept = []
-    for sentence in _SENTENCE_END.split(_BULLET.sub("", "\n".join(found["rationale"]))):
-        if stated := _STATED_GUESS.search(sentence):
-            guesses.append(stated["after"] or sentence[: stated.start()])
+    """It takes labelled parts or prose, whole or cut off."""
+    cut_off, found = reply.finish is Finish.TRUNCATED, fields_of(reply.text)
+    is_labelled = bool(found["rationale"] or found["guess"])
+    text = _BLIND.sub("", "\n".join(found["rationale"] or found["unlabelled"]))
+    if reply.finish is Finish.REFUSED or (not is_labelled and read_phrase(text) is NoAnswer.REFUSED):
+        return Thought(reply=reply.text, cut_off=cut_off)
+    said, kept = list(found["guess"]), []
+    for sentence in _SENTENCE_END.split(_BULLETS.sub("", text)):
+        if announced := _ANNOUNCED.search(sentence):
+            said.append(announced["after"] or sentence[: announced.start()])
         elif re.search(r"\w", sentence):
             kept.append(" ".join(sentence.split()))
-    if reply.finish is Finish.TRUNCATED and not marks[1:] and kept[1:] and kept[-1][-1] not in ".!?":
+    if cut_off and not found["guess"] and kept[1:] and kept[-1][-1] not in ".!?":
         kept.pop()
-    # A lone word is an answer, not a reason for one.
-    if len(kept) == 1 and not marks and len(kept[0].split()) < 3:
-        guesses.append(kept.pop())
-    cleaned = (_BULLET.sub("", guess).strip(" .\"'") for guess in guesses)
-    return Thought(" ".join(kept), tuple(dict.fromkeys(filter(None, cleaned))), reply.text)
+    if len(kept) == 1 and not is_labelled and _is_bare(kept[0]):
+        said.append(kept.pop())
+    parts = (_cleaned(part) for each in said for part in _BETWEEN_GUESSES.split(each))
+    guesses = tuple(dict.fromkeys(filter(None, parts)))
+    bare = {guess.casefold() for guess in guesses}
+    rationale = " ".join(each for each in kept if _cleaned(each).casefold() not in bare or not _is_bare(each))
+    return Thought(rationale, guesses, reply.text, cut_off)
 
 
-def _values(text: str) -> list[str]:
-    """What follows a field's name: a quoted string, a list of them, or plain words."""
-    text = text.strip()
-    if not re.fullmatch(r"""\[\s*["'].*|["'].*(?:["']\s*[,}]|[^"'.])[\s{}]*|"[^"]*"?""", text, re.DOTALL):
-        return [text.strip("[]{}, ")]
-    return [_unescaped(double or single) for double, single in _QUOTED.findall(text)]
+def unusable(cut_off: bool) -> str:
+    """What to tell the user of a reply with no rationale."""
+    if cut_off:
+        return "the LLM was cut off before it gave a rationale: consider a larger --set max_tokens=N"
+    return "the LLM gave no rationale, even when retried"
 
 
-def _unescaped(text: str) -> str:
-    try:
-        return str(json.loads(f'"{text}"', strict=False)).encode(errors="replace").decode()
-    except ValueError:
-        return text.replace("\\'", "'")
+def _is_bare(sentence: str) -> bool:
+    """A word or two, or a list of such, is an answer and not a reason for one."""
+    return all(len(part.split()) < 3 for part in re.split("[;,]", sentence))
+
+
+def _cleaned(guess: str) -> str:
+    return re.sub(r"(?<=\S) \([^()]*\)$", "", _BULLETS.sub("", guess).strip(" .\"'"))

@@ -60,7 +60,7 @@ class Thinker:
 
     def _replies(self, messages: list[Message], samples: Sequence[int], round: int) -> list[Reply]:
         said = [asdict(message) for message in messages]
-        keys = {sample: digest(self.identity, said, sample, round) for sample in samples}
+        keys = {sample: digest(self.identity, self.model.address, said, sample, round) for sample in samples}
         stored = {sample: self._cache.read(key) for sample, key in keys.items()}
         wanted = [sample for sample in samples if stored[sample] is None]
         replies = self.model.sample(messages, [it + round * _ROUNDS_APART for it in wanted]) if wanted else ()

@@ -1,45 +1,63 @@
 """Fine-tuning the VLM's instances on picture, question and hint."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from sorites.answering.protocol import Example, fingerprint_of
-from sorites.answering.reasoner.folder import CARD, Card, TunedFolder
+from sorites.answering.reasoner.folder import CARD, Card, Tuned, TunedFolder
 from sorites.answering.reasoner.hints import Hinter
 from sorites.answering.reasoner.neighbours import Lesson
 from sorites.answering.reasoner.pipeline import bare_query
 from sorites.answering.reasoner.prompts import vlm_prompt
+from sorites.answering.reasoner.replies import unusable
 from sorites.errors import SoritesError, warn
 from sorites.models.chat import NoReplyError
 from sorites.models.fitting import Schedule, check_same_run
 from sorites.models.pictures import open_picture, pixel_hash
 from sorites.models.vlm.network import ADAPTER, Network
 from sorites.models.vlm.protocol import Query
+from sorites.runtime.cache import digest
 from sorites.runtime.files import claim_folder
 from sorites.runtime.progress import map_with_progress
 
 # A later run may differ in these, and adds to the folder.
 _FREE = ("variant", "pipelines", "rounds", "beams", "shots")
+_SOURCES = "sources of hints (the knowledge base, the experts, the LLM's weights or the prompts)"
 
 
 def tune(examples: Sequence[Example], hinter: Hinter, vlm: Network, out: Path) -> None:
     """Train what `out` lacks for the hinter's variant."""
     settings, folder = hinter.settings, TunedFolder(out)
-    card = Card(asdict(settings), vlm.fingerprint, fingerprint_of(examples))
-    if claim_folder(out, CARD):
-        check_same_run(out, _identity(folder.card()), _identity(card))
-    if not (out / CARD).exists() or folder.card().settings.get("pipelines", 0) < settings.pipelines:
-        folder.write_card(card)
+    _claim(folder, examples, hinter, vlm)
     try:
         for pipeline in range(settings.pipelines):
             if not all(path.is_file() for path in folder.files(settings, pipeline)):
                 _tune_pipeline(examples, hinter, vlm, folder, pipeline)
     except NoReplyError as error:
         raise SoritesError(f"{error}. The same command resumes the training") from None
+
+
+def _claim(folder: TunedFolder, examples: Sequence[Example], hinter: Hinter, vlm: Network) -> None:
+    """Write the card. An earlier one binds this run only as far as something was trained under it."""
+    settings, name = hinter.settings, str(hinter.settings.parts.adapters)
+    address = hinter.thinker.model.address if hinter.thinker else None
+    now = Tuned(settings.pipelines, digest(hinter.sources()), address)
+    keys = [each.key for each in examples]
+    card = Card(asdict(settings), vlm.fingerprint, fingerprint_of(examples), {}, keys)
+    if claim_folder(folder.path, CARD):
+        earlier = folder.card()
+        if begun := {each: it for each, it in earlier.variants.items() if folder.has_begun(each)}:
+            check_same_run(folder.path, _identity(earlier), _identity(card))
+            card = replace(earlier, variants=begun)
+        if before := begun.get(name):
+            check_same_run(folder.path, {_SOURCES: before.sources}, {_SOURCES: now.sources})
+            now = replace(now, pipelines=max(before.pipelines, now.pipelines))
+    folder.write_card(replace(card, variants=card.variants | {name: now}))
 
 
 def _identity(card: Card) -> dict[str, object]:
@@ -55,8 +73,9 @@ def _tune_pipeline(
     threads = hinter.thinker.model.workers if hinter.thinker else 1
     hints = map_with_progress("Writing hints", lambda it: hinter.hints(it.case, pipeline), briefings, threads)
     rationales = [tuple(thought.rationale for thought in each.thoughts) for each in hints]
-    if unusable := sum(each.count("") for each in rationales):
-        warn(f"{unusable:,} of {sum(map(len, rationales)):,} replies gave no rationale, even when retried")
+    lacking = Counter(unusable(it.cut_off) for each in hints for it in each.thoughts if not it.rationale)
+    for fault, count in lacking.items():
+        warn(f"in {count:,} of {sum(map(len, rationales)):,} replies, {fault}")
     for instance in range(settings.hints):
         adapter = folder.adapter(settings, pipeline, instance)
         if not (adapter / ADAPTER).is_file():

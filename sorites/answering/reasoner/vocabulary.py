@@ -8,8 +8,8 @@ from threading import Lock
 import numpy as np
 from numpy.typing import NDArray
 
+from sorites.answering.meanings import Meanings
 from sorites.answering.protocol import Example, Problem
-from sorites.answering.reasoner.votes import meaning_of
 
 
 class Vocabulary:
@@ -24,14 +24,14 @@ class Vocabulary:
         self._embed, self._known = embed, lru_cache(16)(embed)
         self._lock = Lock()
 
-    def nearest(self, answer: str, problem: Problem) -> str:
+    def nearest(self, answer: str, problem: Problem, meanings: Meanings) -> str:
         """Of the answers to its kind of question, or of its choices, by cosine."""
         options = problem.choices or tuple(self._answers.get(problem.kind, ()))
         if not options or answer in options:
             return answer
-        meaning = meaning_of(answer, problem)
+        read = meanings.strictly(answer, problem)
         # A letter, or a number in words, has a meaning that no embedding knows.
-        if isinstance(meaning, tuple) and meaning[0] in options:
-            return str(meaning[0])
+        if isinstance(read, tuple) and ", ".join(read) in options:
+            return ", ".join(read)
         with self._lock:
             return options[int(np.argmax(self._known(options) @ self._embed([answer])[0]))]

@@ -20,12 +20,14 @@ class TrainedBaseline(Answerer):
         card, weights = Card.read(folder), folder / WEIGHTS
         if not weights.is_file():
             raise FileError(folder, "not finished: run the same `sorites train baseline` again to resume")
+        card.recipe.check_approved(folder)
         require("torch", "models")
         from sorites.answering.trained.answers import Answers
         from sorites.answering.trained.inputs import Inputs
         from sorites.answering.trained.networks import build
 
         self.name, self.condition = card.recipe.model, "picture" if card.recipe.sees else "question"
+        self.trained_on = frozenset(card.questions)
         self._settings = {**asdict(card.recipe), "weights": sha256_of(weights)}
         self._answers, self._inputs = Answers(card.things, card.answers), Inputs(card.recipe, card.words)
         self._network = build(card, self._answers.width).to(best_device()).eval().requires_grad_(False)

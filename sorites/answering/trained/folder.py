@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sorites.datasets.json_files import read_versioned
 from sorites.errors import FileError, SoritesError
+from sorites.runtime.cache import Cache, digest
 from sorites.runtime.files import write_atomically
 
 FORMAT = 1
@@ -34,6 +35,19 @@ class Recipe:
     def sees(self) -> bool:
         return self.model != "lstm"
 
+    def approve(self) -> None:
+        """Note that the user named this detector."""
+        if self.detector:
+            Cache("approvals").write(digest(self.detector), b"")
+
+    def check_approved(self, folder: Path) -> None:
+        if str(self.detector).endswith(".pt") and Cache("approvals").read(digest(self.detector)) is None:
+            raise FileError(
+                folder,
+                f"it names the pickle {self.detector}. If you trust that, repeat the "
+                "`sorites train baseline` that made the folder, which trains nothing again",
+            )
+
 
 @dataclass(frozen=True)
 class Card:
@@ -42,6 +56,8 @@ class Card:
     recipe: Recipe
     training: str
     """A hash of the training questions, their answers and their pictures."""
+    questions: list[str]
+    """Their keys."""
     words: list[str]
     things: list[str]
     """What a set of answers may hold."""
@@ -55,7 +71,7 @@ class Card:
     def read(folder: Path) -> "Card":
         data = read_versioned(folder, CARD, FORMAT, "sorites train baseline")
         try:
-            lists = [data[name] for name in ("words", "things", "answers")]
+            lists = [data[name] for name in ("questions", "words", "things", "answers")]
             if not all(type(each) is list and set(map(type, each)) <= {str} for each in lists):
                 raise TypeError
             return Card(Recipe(**data["recipe"]), data["training"], *lists)

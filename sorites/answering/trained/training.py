@@ -29,9 +29,12 @@ def train(examples: Sequence[Example], recipe: Recipe, out: Path) -> None:
 
     recipe = replace(recipe, detector=recipe.detector and anchored(recipe.detector))
     words = word_list(each.problem for each in examples)
-    card = Card(recipe, fingerprint_of(examples), words, *answer_lists(examples))
+    card = Card(
+        recipe, fingerprint_of(examples), [each.key for each in examples], words, *answer_lists(examples)
+    )
     if claim_folder(out, CARD):
         check_same_run(out, _identity(Card.read(out)), _identity(card))
+    recipe.approve()
     if (out / WEIGHTS).exists():
         return
     card.write(out)

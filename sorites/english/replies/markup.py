@@ -36,8 +36,7 @@ def plain_text(reply: str, answer_only: bool = True) -> str:
     if not _ANY_MARK.search(text):
         return text.strip()
     if "<" in text or "[" in text:
-        text = _THOUGHT_END.sub("", _THOUGHT_BLOCK.sub("\n", text))
-        text = _TAG.sub("", _ITEM_TAG.sub("\n- ", _BREAK_TAG.sub("\n", text)))
+        text = _TAG.sub("", _ITEM_TAG.sub("\n- ", _BREAK_TAG.sub("\n", without_thoughts(text))))
     text = _LATEX_TEXT.sub(r"\1", text)
     if not answer_only:
         text = _BOXED.sub(r"\nAnswer: \1\n", _ANSWER_TAG.sub(r"\nAnswer: \2\n", text))
@@ -48,6 +47,10 @@ def plain_text(reply: str, answer_only: bool = True) -> str:
     text = _EMPHASIS.sub("", _STAR_BULLET.sub(r"\1-", text))
     text = _HEADING_MARK.sub("", _HEADING.sub(r"\1:", text))
     return _TABLE_ROW.sub(_row_as_bullet, text).strip()
+
+
+def without_thoughts(reply: str) -> str:
+    return _THOUGHT_END.sub("", _THOUGHT_BLOCK.sub("\n", reply))
 
 
 def _marked_answer(text: str) -> str | None:

@@ -16,6 +16,7 @@ class Blip(Network):
     """Text past its 512 tokens is cut off, so the question goes before the hint."""
 
     loader = "AutoModelForVisualQuestionAnswering"
+    takes_examples = False
 
     def _guess(self, query: Query, most: int) -> list[Candidate]:
         import torch

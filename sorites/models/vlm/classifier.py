@@ -15,6 +15,7 @@ class Classifier(Network):
     """One transformer reads the patches and the words together, so there are no features to cache."""
 
     loader = "AutoModelForVisualQuestionAnswering"
+    takes_examples = False
 
     def teachable(self, examples: Sequence[tuple[Query, str]]) -> Sequence[tuple[Query, str]]:
         known = [each for each in examples if each[1] in self.model.config.label2id]

@@ -10,7 +10,7 @@ class Query:
     image: Path | None
     text: str
     shots: tuple[tuple["Query", str], ...] = ()
-    """Other queries with their answers, to show first. A model that takes one picture ignores them."""
+    """Other queries with their answers, to show first. Only for a model that `takes_examples`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +21,7 @@ class Candidate:
 
 class Vlm(ABC):
     fingerprint: str
+    takes_examples = True
 
     @abstractmethod
     def guess(self, query: Query, adapter: Path | None = None, most: int = 1) -> list[Candidate]:

@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from sorites.answering.reasoner import assembly
 from sorites.datasets.folder import DatasetFolder
+from sorites.models.chat import Finish, NoReplyError, Reply
 from sorites.perception import sight
 from sorites.perception.description import Description
 from tests.answering.reasoner.scripted import SEEN, ScriptedLlm, ScriptedVlm, only
@@ -34,6 +36,10 @@ def calls(monkeypatch):
     return calls
 
 
+def _a_picture(pictured):
+    return next(pictured.glob("renders/sprites/*.jpg"))
+
+
 def _served(request):
     return (
         "Rationale: Lemons are yellow.\nGuesses: SECRET" if request.body["model"] == "thinker" else "Lemon."
@@ -41,7 +47,7 @@ def _served(request):
 
 
 def test_ask_shows_each_round(cli, pictured):
-    picture = next(pictured.glob("renders/sprites/*.jpg"))
+    picture = _a_picture(pictured)
     with serving(_served) as server:
         models = ("--llm", "openai:thinker", "--vlm", "openai:seer", "--base-url", server.url)
         found = cli("ask", picture, "What is yellow?", *models, "--json").json
@@ -49,12 +55,86 @@ def test_ask_shows_each_round(cli, pictured):
     assert found["answer"] == ["lemon"]
     rounds = found["pipelines"][0]["rounds"]
     assert [set(each) for each in rounds] == [{"prompt", "rationales", "hints", "candidates"}] * 3
-    assert shown.startswith("Answer: Lemon.\n\nRound 1\n  Hint: Lemons are yellow.")
+    assert shown.startswith("Answer: Lemon.\nVariant: mm-r\n\nRound 1\n  Hint: Lemons are yellow.")
     for request in server.requests:
         is_llm = request.body["model"] == "thinker"
         assert ("temperature" in request.body) == is_llm
         assert ("image_url" in json.dumps(request.body)) != is_llm
         assert "seed" not in request.body
+        assert request.body.get("max_completion_tokens") == (256 if is_llm else None)
+
+
+def test_a_run_says_when_its_rationales_were_unusable(cli, pictured, calls, tmp_path, monkeypatch):
+    cut_off = ScriptedLlm(calls, lambda *_: Reply("<think>Okay, so", Finish.TRUNCATED))
+    monkeypatch.setattr(assembly, "load_model", lambda *_: cut_off)
+    for _ in ("run", "resumed"):
+        result = cli("evaluate", pictured, "--model", "mm-reasoner", "--limit", 2, "--out", tmp_path / "run")
+        assert "on 2 of 2 questions, the LLM was cut off" in result.err
+    assert "max_tokens" in cli("ask", _a_picture(pictured), "Why?", "--variant", "mm-r").err
+
+
+def test_rationales_are_not_shared_by_other_weights_of_the_same_name(cli, pictured, calls, monkeypatch):
+    def asked(weights):
+        calls.clear()
+        monkeypatch.setattr(ScriptedLlm, "fingerprint", weights)
+        cli("ask", _a_picture(pictured), "Why?", "--variant", "mm-r-once")
+        return len(only("llm", calls))
+
+    assert [asked("old"), asked("old"), asked("new")] == [2, 0, 2]
+
+
+@pytest.fixture
+def train(cli, pictured, tmp_path):
+    return lambda *flags: cli(
+        "train", "vlm", pictured, "--set", "questions=4", "--out", tmp_path / "t", *flags
+    )
+
+
+def test_a_run_says_how_many_of_its_questions_were_trained_on(cli, pictured, calls, train, tmp_path):
+    train("--variant", "no-hint")
+    command = ("evaluate", pictured, "--model", "mm-reasoner", "--vlm", tmp_path / "t", "--limit", 8)
+    assert "trained on 4 of these 8" in cli(*command, "--split", "train", "--out", tmp_path / "a").err
+    assert "trained on" not in cli(*command, "--out", tmp_path / "b").err
+
+
+def test_adapters_that_learned_from_another_ontology_are_not_passed_off_as_new(calls, train):
+    family = Path(__file__).parents[3] / "examples" / "family.ttl"
+    assert train("--variant", "kb", "--kb", family).code == 0
+    assert "other sources of hints" in train("--variant", "kb").err
+
+
+def test_a_folder_in_which_nothing_was_trained_takes_other_settings(calls, train, monkeypatch):
+    def fail(*_):
+        raise NoReplyError("HTTP 404")
+
+    with monkeypatch.context() as patched:
+        patched.setattr(assembly, "load_model", lambda *_: ScriptedLlm(calls, fail))
+        assert "404" in train("--llm", "openai:typo").err
+    assert train("--llm", "openai:right").code == 0
+
+
+def test_adding_a_variant_changes_no_other(cli, pictured, calls, train, tmp_path):
+    def ask(*flags):
+        picture = _a_picture(pictured)
+        return cli("ask", picture, "Why?", "--vlm", tmp_path / "t", "--json", *flags)
+
+    train("--variant", "vlm-plus")
+    assert ask().json["variant"] == "vlm-plus"
+    train("--variant", "no-hint", "--set", "pipelines=2")
+    assert "choose with --variant" in ask().err
+    train()
+    runs = [ask().json, ask("--variant", "no-hint").json]
+    assert [(it["variant"], len(it["pipelines"])) for it in runs] == [("mm-r", 1), ("no-hint", 2)]
+
+
+def test_a_folder_trained_on_ones_own_server_does_not_turn_to_another(
+    cli, pictured, calls, train, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(ScriptedLlm, "address", "http://127.0.0.1:1/v1")
+    train()
+    monkeypatch.setattr(ScriptedLlm, "address", "http://127.0.0.1:2/v1")
+    result = cli("ask", _a_picture(pictured), "Why?", "--vlm", tmp_path / "t")
+    assert "served at http://127.0.0.1:1/v1: give --base-url" in result.err
 
 
 def test_no_gold_field_reaches_a_model(cli, pictured, calls, tmp_path):
@@ -112,7 +192,7 @@ def test_one_command_prints_the_ablation_table_and_resumes(cli, pictured, calls,
 
 @pytest.mark.parametrize("scheme", ["okvqa", "aokvqa", "fvqa"])
 def test_it_runs_on_public_datasets(cli, data, pictured, calls, tmp_path, monkeypatch, scheme):
-    picture = next(pictured.glob("renders/sprites/*.jpg"))
+    picture = _a_picture(pictured)
     monkeypatch.setattr("sorites.evaluation.public.find_picture", lambda *_: picture)
     dataset = f"{scheme}:{data / 'vqa' / scheme}"
     result = cli(

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from sorites import SoritesError
+from sorites import SoritesError, SoritesWarning
+from sorites.answering.meanings import Meanings
 from sorites.answering.protocol import Context, Example, Problem
 from sorites.answering.reasoner.folder import TunedFolder
 from sorites.answering.reasoner.knowledge import Knower
@@ -170,6 +171,17 @@ def test_a_single_instance_gives_its_beams(calls, problem):
     ]
 
 
+def test_votes_are_counted_by_meaning_and_a_refusal_has_none(calls, problem):
+    said = ["apple", "I can't help with that.", "The lemon is yellow.", "lemons", "<think>Hm.</think>lemons"]
+    reply = Reasoner(hinter(ScriptedLlm(calls), instances=5, rounds=0), ScriptedVlm(calls, said)).answer(
+        problem
+    )
+    assert [(it["answer"], it["confidence"]) for it in reply.details["candidates"]] == [
+        ("lemons", 0.75),
+        ("apple", 0.25),
+    ]
+
+
 def test_whole_pipelines_vote(calls, problem):
     sure, unsure = [("pot", 1.0)], [("lemon", 0.51), ("pot", 0.49)]
     vlm = ScriptedVlm(calls, [sure, unsure, unsure])
@@ -248,6 +260,31 @@ def test_the_knowledge_base_speaks_to_the_llm_and_marks_what_it_refutes(calls, p
     assert "The lemon is yellow. So the answer is: lemon." in first
     assert second.endswith(f"apple (0.50, but {REFUTED}); The lemons. (0.50)")
     assert reply.text == "lemon"
+
+
+@pytest.mark.parametrize(
+    ("question", "kind", "standing", "refuted"),
+    [
+        ("Which fruits are blue?", "which", ["None of them.", "There are none.", "Hmm"], ["lemon"]),
+        ("Which fruits are here?", "which", ["- lemon\n- apple", "apples & lemons"], ["lemon", "none"]),
+        ("Which fruits are here?", "open", ["lemon", "citrus"], ["pot"]),
+        ("What is the number of fruits?", "open", ["Two.", "a couple"], ["three"]),
+        ("What color is the lemon?", "open", ["Yellow.", "golden", "The lemon is yellow."], ["green"]),
+    ],
+)
+def test_only_what_is_read_and_wrong_is_refuted(problem, knower, question, kind, standing, refuted):
+    problem, meanings = replace(problem, question=question, kind=kind), Meanings()
+    knowledge = knower.about(problem.image, problem)
+    assert [it for it in standing + refuted if knowledge.refutes(it, problem, meanings)] == refuted
+
+
+def test_a_vlm_that_takes_no_examples_is_not_said_to_have_had_any(calls, problem):
+    vlm = ScriptedVlm(calls)
+    vlm.takes_examples = False
+    with pytest.warns(SoritesWarning, match="takes no examples"):
+        reasoner = Reasoner(hinter(ScriptedLlm(calls)), vlm)
+    reasoner.answer(problem)
+    assert (reasoner.shots, calls[-1][1].shots) == (0, ())
 
 
 def test_the_hint_alone_answers_or_declines(problem, knower):

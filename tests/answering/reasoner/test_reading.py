@@ -1,15 +1,17 @@
-"""Replies, votes and settings."""
+"""Replies, guesses and settings."""
+
+from functools import partial
 
 import numpy as np
 import pytest
 
 from sorites import SoritesError
+from sorites.answering.meanings import Meanings
 from sorites.answering.protocol import Example, Problem
-from sorites.answering.reasoner.prompts import kind_of, notes_on
+from sorites.answering.reasoner.prompts import notes_on
 from sorites.answering.reasoner.replies import read_thought
 from sorites.answering.reasoner.settings import read_preset, settings_from
 from sorites.answering.reasoner.vocabulary import Vocabulary
-from sorites.answering.reasoner.votes import meaning_of
 from sorites.models.chat import Finish, Reply
 from tests.perception.told import row
 
@@ -48,24 +50,68 @@ def test_replies_are_read_leniently(text, rationale, guesses):
     assert thought.reply == text
 
 
-def test_a_sentence_that_was_cut_off_is_dropped():
-    assert read_thought(Reply(f"Rationale: {SNOW} So it is not", Finish.TRUNCATED)).rationale == SNOW
+@pytest.mark.parametrize(
+    "style",
+    [
+        "## Rationale\n%s\n\n## Guesses\nwinter; fall",
+        "**Rationale**\n%s\n\n**Guesses**\n- winter\n- fall",
+        "1. **Rationale**: %s\n2. **Guesses**: winter (most likely); fall",
+        "Rationale - %s\nGuesses - winter; fall",
+        "Rationale：%s\nGuesses：winter; fall",
+        "Rationale: %s\nGuesses (most likely first): 1) winter 2) fall",
+        "Rationale: %s\nGuess 1: winter\nGuess 2: fall",
+        "Rationale: %s\nAnswer(s): winter; fall",
+        "Here is my answer: Rationale: %s So my most probable answers: winter; fall",
+        "%s\n\nMy best guesses are:\n1. winter\n2. fall",
+        "%s\n\nThe answer is:\n\n**winter**\nfall",
+        "%s I’d guess winter. The answer may also seem to be fall.",
+        "%s I would answer winter. The model should answer fall.",
+        "Rationale: %s\nwinter\nGuesses: winter; fall",
+        "<rationale>%s</rationale><guesses>winter; fall</guesses>",
+        "<reasoning>%s</reasoning>\n<answer>winter; fall</answer>",
+        "<reasoning>Summer, perhaps.</reasoning>Rationale: %s\nGuesses: winter; fall",
+        "| Rationale | Guesses |\n|---|---|\n| %s | winter; fall |",
+        '{"rationale": "%s", "top_guesses": ["winter", "fall"]}',
+        '{"rationale": "%s", "verdict": "summer", "bestGuess": "winter", "candidates": ["fall"]}',
+        '{"rationales": [{"text": "%s"}], "guesses": [{"answer": "winter", "p": 0.9}, {"answer": "fall"}]}',
+        "```python\n{'rationale': '%s', 'answers': ['winter', 'fall']}\n```\nSay if that's what you'd like.",
+    ],
+)
+def test_no_style_of_reply_lets_a_guess_into_the_rationale(style):
+    thought = read_thought(Reply(style % SNOW))
+    assert (thought.rationale, thought.guesses) == (SNOW, ("winter", "fall"))
 
 
 @pytest.mark.parametrize(
-    ("kind", "choices", "same", "other"),
+    "rationale",
     [
-        ("count", (), ["2", "Two.", "There are two."], "3"),
-        ("exists", (), ["no", "No, there is not."], "yes"),
-        ("which", (), ["apple, pear", "The pear and the apple."], "apple"),
-        ("open", (), ["fire engine", "A fire engine."], "engine"),
-        ("choice", ("port", "market"), ["market", "B", "Market."], "port"),
+        "To answer this, the model needs to know that lemons are sour.",
+        "To answer this question: lemons are sour.",
+        "To decide between the earlier answers, note that a tomato is a fruit.",
+        "The key to the answer is that penguins cannot fly.",
+        "The model has two choices: the lemon or the fig.",
+        "The notes list a dog (confidence: 0.9) and a ball.",
+        '"STOP" is written on the sign, which tells drivers to halt',
+        "We pick apples in autumn.",
     ],
 )
-def test_spellings_of_one_answer_vote_together(kind, choices, same, other):
-    problem = Problem("Well?", kind, choices=choices)
-    (meaning,) = {meaning_of(each, problem) for each in same}
-    assert meaning_of(other, problem) != meaning
+def test_a_rationale_that_announces_no_guess_is_kept_whole(rationale):
+    assert read_thought(Reply(f"Rationale: {rationale}\nGuesses: 1")).rationale == rationale
+    assert read_thought(Reply(f"{rationale}\nSo the answer is 1.")).guesses == ("1",)
+
+
+def test_saying_that_it_cannot_see_is_no_refusal_if_it_goes_on_to_reason():
+    assert read_thought(Reply(f"I cannot see the picture. {SNOW}")).rationale == SNOW
+    assert not read_thought(Reply("I cannot see the picture. Please upload the image.")).rationale
+
+
+def test_thinking_that_was_cut_off_is_no_rationale_however_long():
+    thought = read_thought(Reply("<think>" + "Winter may fit here. " * 1000, Finish.TRUNCATED))
+    assert (thought.rationale, thought.cut_off) == ("", True)
+
+
+def test_a_sentence_that_was_cut_off_is_dropped():
+    assert read_thought(Reply(f"Rationale: {SNOW} So it is not", Finish.TRUNCATED)).rationale == SNOW
 
 
 def test_an_answer_moves_to_the_nearest_training_answer_of_its_kind():
@@ -74,28 +120,15 @@ def test_an_answer_moves_to_the_nearest_training_answer_of_its_kind():
         Example(Problem("?", kind), it) for kind, it in [("open", "cat"), ("open", "truck"), ("count", "2")]
     ]
     vocabulary = Vocabulary(training, lambda texts: np.array([vectors[each] for each in texts]))
-    assert vocabulary.nearest("lorry", Problem("?", "open")) == "truck"
-    assert vocabulary.nearest("two", Problem("?", "count")) == "2"
-    assert vocabulary.nearest("lorry", Problem("?", "choice", choices=("cat", "van"))) == "van"
-    assert vocabulary.nearest("lorry", Problem("?", "which")) == "lorry"
+    nearest = partial(vocabulary.nearest, meanings=Meanings())
+    assert nearest("lorry", Problem("?", "open")) == "truck"
+    assert nearest("two", Problem("?", "count")) == "2"
+    assert nearest("lorry", Problem("?", "choice", choices=("cat", "van"))) == "van"
+    assert nearest("lorry", Problem("?", "which")) == "lorry"
 
 
 def test_notes_may_have_boxes():
     assert notes_on(row("pot"), True) == "Objects: pot 1.0 [0.00, 0.00, 0.50, 0.50]"
-
-
-@pytest.mark.parametrize(
-    ("question", "kind"),
-    [
-        ("If every fruit were red, then how many things are red?", "count"),
-        ("Are there any foods that are red or green?", "exists"),
-        ("Is this a cat or a dog?", "open"),
-        ("Which of the red foods are sweet?", "which"),
-        ("What is this made of?", "open"),
-    ],
-)
-def test_the_kind_of_a_bare_question(question, kind):
-    assert kind_of(question) == kind
 
 
 def test_the_papers_preset():
