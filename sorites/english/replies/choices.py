@@ -1,12 +1,14 @@
 """Reading which of several choices one sentence picks, by its letter or by its words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from string import ascii_uppercase
 
+from sorites.english.replies.names import Names
+from sorites.english.replies.sentences import Sentence
 from sorites.english.replies.stance import Asked, NoAnswer, doubts, stances
 from sorites.english.replies.statements import Statement
-from sorites.english.replies.tokens import HYPHEN, Names, Sentence, Token, Tokens, tokenise
+from sorites.english.replies.tokens import HYPHEN, STOPS, Token, Tokens, telling_signs
 from sorites.english.replies.words import DISQUALIFYING, NEGATORS, words
 
 # A letter is a choice only where it cannot be the article or part of a name such as "vitamin C".
@@ -23,16 +25,19 @@ _MARK = "choiceletter"
 _LETTERED_LINE = re.compile(rf"^ ({_MARK}\w) [.)]?(?=.*\w)", re.MULTILINE)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _REJECTING = DISQUALIFYING - {"fail", "fails"}
-_EMPTY = words("it they he she")
+_EMPTY = words("a an the it they he she") | {HYPHEN, *STOPS}
 
 
-def mark_letters(text: str, choices: Sequence[str]) -> str:
+def mark_letters(text: str, choices: Sequence[str], names: Names) -> str:
     """Turn each letter that names a choice into a word, before capitals and brackets are lost."""
 
     def mark(found: re.Match[str]) -> str:
         letter = next(group for group in found.groups() if group).upper()
         named = ascii_uppercase.index(letter) < len(choices) and letter not in map(str.upper, choices)
-        return f" {_MARK}{letter.lower()} " if named else found[0]
+        place = found.start(found.lastgroup or 0)
+        if not named or names.has_initial_at(text, place) or _is_quoted(text, place, choices):
+            return found[0]
+        return f" {_MARK}{letter.lower()} "
 
     text = _LETTER.sub(mark, text)
     # Several lettered lines are a list of the choices, and pick none of them.
@@ -40,15 +45,43 @@ def mark_letters(text: str, choices: Sequence[str]) -> str:
     return _LETTERED_LINE.sub(rf"{bullet}\1 ", text)
 
 
+def _is_quoted(text: str, place: int, choices: Sequence[str]) -> bool:
+    """Whether this letter is part of a choice's own words, as in "it pairs with C"."""
+    for choice in choices:
+        if text[place] in choice and len(choice := choice.rstrip(".")) > 2:
+            around = text[max(0, place + 1 - len(choice)) : place + len(choice)]
+            if choice.lower() in around.lower():
+                return True
+    return False
+
+
 class Choices:
     def __init__(self, choices: Sequence[str], names: Names) -> None:
-        self._choices = choices
-        self._tokens = [_core(names.mark(tokenise(choice))) for choice in choices]
+        self._choices, self._names = choices, names
+        self._signs = telling_signs([(choice, choice) for choice in choices])
+        whole = [names.tokens(choice, signs=self._signs) for choice in choices]
+        self._inner_stops = {
+            (tokens[place - 1], tokens[place + 1])
+            for tokens in whole
+            for place in range(1, len(tokens) - 1)
+            if tokens[place] in STOPS
+        }
+        self._tokens = [_core(tokens) for tokens in whole]
         said = [stances(tokens) for tokens in self._tokens]
         self._distinctive = [
             {word: negated for word, negated in own.items() if sum(word in other for other in said) == 1}
             or own
             for own in said
+        ]
+
+    def tokens(self, text: str, present: Container[str]) -> list[Token]:
+        """A line of the reply, without the stops that belong to a choice, as in "St. Louis"."""
+        tokens = self._names.tokens(text, present, self._signs)
+        if not self._inner_stops:
+            return tokens
+        around = zip(["", *tokens], tokens, [*tokens[1:], ""], strict=False)
+        return [
+            it for before, it, after in around if it not in STOPS or (before, after) not in self._inner_stops
         ]
 
     def picked_in(self, sentence: Sentence, asked: Asked) -> Statement | None:
@@ -124,4 +157,4 @@ class Choices:
 
 
 def _core(tokens: Tokens) -> list[Token]:
-    return [t for t in tokens if t not in ("a", "an", "the", HYPHEN, ".") and t not in _EMPTY] or list(tokens)
+    return [t for t in tokens if t not in _EMPTY] or list(tokens)

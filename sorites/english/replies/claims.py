@@ -6,6 +6,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from sorites.english.replies.mentions import Mention, mentions_in
+from sorites.english.replies.sentences import Cue, Sentence
 from sorites.english.replies.stance import (
     NO_STANCE,
     THE_PICTURE,
@@ -15,7 +16,7 @@ from sorites.english.replies.stance import (
     finds_none,
     is_content,
 )
-from sorites.english.replies.tokens import Cue, Name, Sentence, Token, Tokens
+from sorites.english.replies.tokens import Name, Token, Tokens
 from sorites.english.replies.words import (
     ARTICLES,
     NEGATORS,

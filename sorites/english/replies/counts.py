@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sorites.english.replies.sentences import Sentence
 from sorites.english.replies.stance import Asked, NoAnswer, doubts, finds_none
 from sorites.english.replies.statements import Statement
-from sorites.english.replies.tokens import HYPHEN, Name, Sentence, Token, Tokens
+from sorites.english.replies.tokens import HYPHEN, Name, Token, Tokens
 from sorites.english.replies.words import FILLERS, THE_REST, VERBS, words
 
 _SMALL = (

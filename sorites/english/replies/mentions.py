@@ -136,7 +136,7 @@ def _with_strangers(tokens: list[Token], asked: Asked) -> list[Token]:
         end = place
         while end < len(tokens) and (_is_noun(tokens[end]) or (tokens[end] == HYPHEN and end > place)):
             end += 1
-        item = [str(token) for token in tokens[place:end] if token != HYPHEN]
+        item = [str(token).rstrip() for token in tokens[place:end] if token != HYPHEN]
         if (
             item
             and len(item) <= 3

@@ -12,10 +12,12 @@ from typing import TypeAlias
 from sorites.english.replies.choices import Choices, mark_letters
 from sorites.english.replies.counts import count_in
 from sorites.english.replies.markup import plain_text
+from sorites.english.replies.names import Names
+from sorites.english.replies.sentences import Cue, Sentence, sentences_of
 from sorites.english.replies.stance import Asked, NoAnswer
 from sorites.english.replies.statements import read_value
 from sorites.english.replies.things import NOTHING, read_things
-from sorites.english.replies.tokens import Cue, Name, Names, Sentence, sentences_of
+from sorites.english.replies.tokens import Name
 from sorites.english.replies.words import DISQUALIFYING, words
 from sorites.english.replies.yes_no import yes_or_no_in
 
@@ -35,7 +37,11 @@ _STATING = words(": is are = -")
 _BEFORE_STATING = words("to the this your my question here would should must will then therefore clearly")
 _STATED_PHRASE = re.compile(r"\banswer(?: is:?|\s*:)\s*(.+)", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:the )?(?:final )?answer(?: is:?|:) (.+)", re.IGNORECASE)
-_AFTER_A_PHRASE = re.compile(r"(?<=\w\w)[.!](?:\s.*)?$|,? because\b.*|\s\(.*")
+# The stop in "St. Louis" ends nothing, unlike that in "Main St. It is on the sign".
+_AFTER_A_PHRASE = re.compile(
+    r"(?<=\w\w)(?!(?i:(?:(?<=\b(?:st|mt|ft|mr|ms|dr))|(?<=\bmrs))\. (?!(?:the|it|this|that|there|i|an?)\b)))"
+    r"[.!](?:\s.*)?$|,? because\b.*|\s\(.*"
+)
 
 # An answer stands at the start or the end, and some replies loop for pages in between.
 _LONGEST_READ = 6_000
@@ -70,18 +76,20 @@ class ReplyReader:
         if verbatim := self._verbatim(_closing_answer(text), kind, choices):
             return verbatim
         asked = Asked(question, self._names)
+        tokens_of = partial(self._names.tokens, present=present)
         read: _Read
         if choices:
-            text = mark_letters(text, choices)
-            picked_in = partial(Choices(choices, self._names).picked_in, asked=asked)
-            read = partial(read_value, read=picked_in, exclusive=True)
+            text = mark_letters(text, choices, self._names)
+            offered = Choices(choices, self._names)
+            tokens_of = partial(offered.tokens, present=present)
+            read = partial(read_value, read=partial(offered.picked_in, asked=asked), exclusive=True)
         elif kind == "which":
             read = partial(read_things, asked=asked)
         elif kind == "count":
             read = partial(read_value, read=partial(count_in, asked=asked))
         else:
             read = partial(read_value, read=partial(yes_or_no_in, asked=asked, universal=kind == "all"))
-        sentences = sentences_of(text, self._names, present)
+        sentences = sentences_of(text, tokens_of)
         if (stated := _stated_answer(sentences, read)) is not None:
             return stated
         if _REFUSAL.search(text.replace("’", "'")):

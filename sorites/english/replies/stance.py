@@ -11,7 +11,8 @@ from enum import Enum, auto
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-from sorites.english.replies.tokens import HYPHEN, Name, Names, Token, Tokens, tokenise
+from sorites.english.replies.names import Names
+from sorites.english.replies.tokens import HYPHEN, Name, Token, Tokens
 from sorites.english.replies.words import (
     ABSENT,
     CONJUNCTIONS,
@@ -51,7 +52,7 @@ def stem(word: str) -> str:
 
 
 def is_content(token: Token) -> bool:
-    return isinstance(token, str) and token.isalnum() and token not in FUNCTION_WORDS
+    return isinstance(token, str) and (token.isalnum() or token[-1] == " ") and token not in FUNCTION_WORDS
 
 
 def polarities(tokens: Tokens) -> Iterator[tuple[Token, bool]]:
@@ -98,7 +99,7 @@ class Asked:
 
     @cached_property
     def tokens(self) -> list[Token]:
-        return self._names.mark(tokenise(self._question))
+        return self._names.tokens(self._question)
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:

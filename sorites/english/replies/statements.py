@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from sorites.english.replies.sentences import Cue, Sentence
 from sorites.english.replies.stance import NoAnswer
-from sorites.english.replies.tokens import Cue, Sentence
 
 
 @dataclass(frozen=True, slots=True)

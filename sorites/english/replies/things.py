@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sorites.english.replies.claims import Act, Claim, ClaimReader, tells_of_the_picture
+from sorites.english.replies.sentences import Cue, Sentence
 from sorites.english.replies.stance import THE_PICTURE, Asked, NoAnswer, is_content
-from sorites.english.replies.tokens import Cue, Name, Sentence
+from sorites.english.replies.tokens import Name
 from sorites.english.replies.words import ARTICLES, FILLERS, THE_REST
 
 NOTHING = ("none",)

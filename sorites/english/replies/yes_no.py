@@ -1,8 +1,9 @@
 """Reading whether one sentence says yes or no."""
 
+from sorites.english.replies.sentences import Sentence
 from sorites.english.replies.stance import Asked, NoAnswer, doubts, finds_none, is_content
 from sorites.english.replies.statements import Statement
-from sorites.english.replies.tokens import HYPHEN, Name, Sentence, Tokens
+from sorites.english.replies.tokens import HYPHEN, Name, Tokens
 from sorites.english.replies.words import COPULAS, FILLERS, PRONOUNS, REASONS, VERBS, words
 
 _SAYS = dict.fromkeys(words("yes yeah yep yup true affirmative"), "yes") | dict.fromkeys(

@@ -1,0 +1,171 @@
+"""Finding names in a reply, so that each is one token whatever marks and words it holds."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from sorites.english.replies.tokens import HYPHEN, STOPS, Name, Token, telling_signs, tokenise
+from sorites.english.replies.words import FILLERS, FUNCTION_WORDS, words
+
+_ORDINARY = FUNCTION_WORDS | FILLERS
+_AFTER_A_NAME = words(", . ; ) and or is are")
+_STOP = re.compile(r"[!?]|\.(?!\d)|(?<!\d)\.")
+_BEFORE_A_CAPITAL = re.compile(r"\b\w+[.!?](?=\s+[A-Z])")
+_SPELT_OUT = (
+    str.maketrans({"♭": " flat", "♯": " sharp", "♮": " natural", "′": " prime", "°": " degrees "}),
+    str.maketrans({"♭": "b", "♯": "#"}),
+)
+_LONGEST_NAME = 80
+
+
+class _Phrase(NamedTuple):
+    """A name that cannot be an answer."""
+
+    word: str = ""
+    """What it counts as, if its own tokens would mislead: "No. 7 Express" is no denial and no count."""
+
+
+def _inflections(word: str) -> Iterator[str]:
+    if word.isalpha() and len(word) > 2:
+        yield from (word + "s", word + "es", word.removesuffix("s"))
+        if word.endswith("y"):
+            yield word[:-1] + "ies"
+        if word.endswith(("oes", "shes", "ches")):
+            yield word[:-2]
+        if word.endswith("ies"):
+            yield word[:-3] + "y"
+
+
+class Names:
+    """Finds the longest name at each place. A label outranks a synonym, which outranks a guessed plural."""
+
+    def __init__(self, things: Mapping[str, Iterable[str]], phrases: Iterable[str] = ()) -> None:
+        """`things` maps each label to its other names. `phrases` hide the names inside them."""
+        self._trie: dict[str | None, Any] = {}
+        self._closings: set[str] = set()
+        self._initials: set[str] = set()
+        labels, others = [(label, label) for label in things], [(phrase, phrase) for phrase in phrases]
+        synonyms = [(label, name) for label, names in things.items() for name in names]
+        self._signs = telling_signs([*labels, *synonyms, *others])
+        self._symbols = {sign for sign in self._signs if not sign.isalnum()}
+        guesses = []
+        for rank, named in enumerate((labels, synonyms)):
+            for label, name in named:
+                if key := self._key(name):
+                    self._add(key, rank, label)
+                    self._note_stops(name)
+                    guesses += [(guess, label) for guess in (*_guesses(key), *self._respelt(name))]
+        first_words = set(self._trie)
+        for key, label in guesses:
+            self._add(key, 2, label)
+        for _, phrase in others:
+            self._add_phrase(phrase, first_words)
+
+    def _add_phrase(self, phrase: str, first_words: set[str | None]) -> None:
+        key = self._key(phrase)
+        has_marks = _STOP.search(phrase) or not self._symbols.isdisjoint(key)
+        if has_marks and not _is_ordinary(key):
+            meaning = _Phrase("".join(f"{token} " for token in key if token not in (*STOPS, ",")))
+            self._note_stops(phrase)
+            self._add(key, 1, meaning)
+            for guess in self._respelt(phrase):
+                self._add(guess, 3, meaning)
+        elif len(key) > 1 and not first_words.isdisjoint(key):
+            self._add(key, 3, _Phrase())
+
+    def _key(self, name: str) -> list[str]:
+        return [token for token in tokenise(name, self._signs) if token != HYPHEN]
+
+    def _respelt(self, name: str) -> Iterator[list[str]]:
+        """Without its full stops, or with its signs in words."""
+        ways = [] if name.isascii() else [name.translate(table) for table in _SPELT_OUT]
+        if _STOP.search(name):
+            bare = [_STOP.sub(" ", name), _STOP.sub("", name), name.rstrip(".!?"), name]
+            ways += [*bare, *(way.replace(", ", " ") for way in bare)]
+        keys = (self._key(way) for way in dict.fromkeys(ways) if way != name)
+        yield from (key for key in keys if not _is_ordinary(key))
+        # An accent that tells two other names apart may still be left off this one.
+        if any(sign.isalpha() and sign in name.casefold() for sign in self._signs):
+            yield [token for token in tokenise(name, "".join(self._symbols)) if token != HYPHEN]
+
+    def _note_stops(self, name: str) -> None:
+        if _STOP.search(name):
+            self._initials.update(re.findall(r"\b[a-z]\b", name.lower()))
+            self._closings.update(re.findall(r"\b\w+[.!?]$", name.lower()))
+
+    def _add(self, key: list[str], rank: int, meaning: str | _Phrase) -> None:
+        node = self._trie
+        for token in key:
+            node = node.setdefault(token, {})
+        meanings = node.setdefault(None, {})
+        meanings[meaning] = min(rank, meanings.get(meaning, rank))
+
+    def tokens(self, text: str, present: Container[str] = (), signs: str = "") -> list[Token]:
+        """A name that several things share means the one that is `present`. `signs` are kept as well."""
+        if self._closings:
+            # The stop of "Ltd." ends the sentence too, if a capital follows.
+            text = _BEFORE_A_CAPITAL.sub(lambda it: it[0] + "." * (it[0].lower() in self._closings), text)
+        marked = self._mark(tokenise(text, self._signs + signs), present)
+        if self._symbols:
+            return [token for token in marked if token not in self._symbols or str(token) in signs]
+        return marked
+
+    def has_initial_at(self, text: str, place: int) -> bool:
+        """Whether this letter is part of a name such as "Washington, D.C."."""
+        if text[place].lower() not in self._initials:
+            return False
+        before = tokenise(text[max(0, place - _LONGEST_NAME) : place].rpartition("\n")[2], self._signs)
+        tokens = before + tokenise(text[place : place + _LONGEST_NAME].partition("\n")[0], self._signs)
+        spans = ((start, self._longest(tokens, start)[0]) for start in range(len(before) + 1))
+        return any(end > len(before) and sum(map(str.isalnum, tokens[start:end])) > 1 for start, end in spans)
+
+    def _mark(self, tokens: list[str], present: Container[str]) -> list[Token]:
+        marked: list[Token] = []
+        place = 0
+        while place < len(tokens):
+            end, meanings = self._longest(tokens, place) if tokens[place] in self._trie else (place, None)
+            if meanings is None:
+                marked.append(tokens[place])
+                place += 1
+                continue
+            best = [meaning for meaning, rank in meanings.items() if rank == min(meanings.values())]
+            meaning = next((it for it in best if it in present), best[0]) if len(best) > 1 else best[0]
+            if isinstance(meaning, str):
+                marked.append(Name(meaning))
+            else:
+                marked.extend([meaning.word] if meaning.word else tokens[place:end])
+            place = end
+        return marked
+
+    def _longest(self, tokens: list[str], start: int) -> tuple[int, dict[str | _Phrase, int] | None]:
+        node, found = self._trie, (start, None)
+        if start and tokens[start - 1] == HYPHEN and tokens[start - 2] != "non":
+            return found
+        for place in range(start, len(tokens)):
+            if tokens[place] == HYPHEN:
+                continue
+            if tokens[place] not in node:
+                if tokens[place] == "." and place > start and tokens[place - 1] in STOPS:
+                    continue
+                break
+            node = node[tokens[place]]
+            after = tokens[place + 1] if place + 1 < len(tokens) else "."
+            # A thing called "a" or "will" is named only where no word follows that it could belong to.
+            ordinary = place == start and tokens[start] in _ORDINARY
+            if None in node and after != HYPHEN and not (ordinary and after not in _AFTER_A_NAME):
+                found = (place + 1, node[None])
+        return found
+
+
+def _guesses(key: list[str]) -> Iterator[list[str]]:
+    yield from ([*key[:-1], form] for form in _inflections(key[-1]))
+    if key[0] in ("the", "a", "an") and key[1:]:
+        yield key[1:]
+    if len(key) == 2 and all(map(str.isalpha, key)):
+        yield ["".join(key)]
+
+
+def _is_ordinary(key: list[str]) -> bool:
+    """Whether a reply may well say this and mean no name: "Yes!", "No.", "3."."""
+    rest = [token for token in key if token not in STOPS]
+    return not rest or (len(rest) == 1 and (rest[0] in _ORDINARY or rest[0].isdecimal()))

@@ -1,0 +1,125 @@
+"""Replies whose names hold full stops, initials and symbols."""
+
+import pytest
+
+from sorites.english.replies.reader import ReplyReader, read_phrase
+from sorites.english.replies.stance import NoAnswer
+
+STOPPED = (
+    "St. Albans", "Washington, D.C.", "No. 7 Express", "Platform No. 9", "Yamaha Co., Ltd.", "Westward Ho!",
+    "B. B. King", "C. Bechstein", "Who? Records", "Smith, A.", "Acme Co. Ltd.", "Acme Co.",
+)  # fmt: skip
+WAYS = (
+    "Answer: {}", "Answer: {}.", "{}.", "It is a halt. So the answer is: {}", "The answer is **{}**",
+    "The answer is {}. That is all I can see.",
+)  # fmt: skip
+KNOWING = {
+    "things": ReplyReader(dict.fromkeys((*STOPPED, "Bank", "Leeds"), ())),
+    "phrases": ReplyReader({"Bank": (), "Leeds": ()}, STOPPED),
+}
+
+
+@pytest.mark.parametrize("known", KNOWING)
+@pytest.mark.parametrize("name", STOPPED)
+def test_a_choice_is_read_whole(known, name):
+    choices = ("it is a halt", f"it pairs with {name}", f"it does not pair with {name}", "it is in Leeds")
+    for letter, choice in zip("ABCD", choices, strict=True):
+        for reply in (*(way.format(choice) for way in WAYS), f"{letter}. {choice}", f"{letter}."):
+            assert KNOWING[known].read(reply, "why", "Why?", choices) == (choice,), reply
+
+
+@pytest.mark.parametrize("name", STOPPED[:-1])
+def test_a_choice_is_read_whole_though_its_name_is_unknown(name):
+    choices = ("Rome", "Oslo", "Bern", name)
+    for way in WAYS:
+        assert ReplyReader().read(way.format(name), "choice", "Where?", choices) == (name,), way
+
+
+@pytest.mark.parametrize("name", STOPPED)
+def test_a_thing_is_found_with_or_without_its_stops(name):
+    read, question = KNOWING["things"].read, "Which stations are busy?"
+    for spelling in (name, name.replace(".", "").rstrip("!")):
+        for way in WAYS:
+            assert read(way.format(f"Bank and {spelling}"), "which", question) == ("Bank", name), way
+        assert read(f"{spelling} is busy. Bank is not busy.", "which", question) == (name,)
+
+
+@pytest.mark.parametrize("known", KNOWING)
+@pytest.mark.parametrize("name", STOPPED)
+def test_a_name_is_no_count_and_no_denial(known, name):
+    read = KNOWING[known].read
+    question = f"How many stations are near {name}?"
+    assert read(f"{name} has two stations near it.", "count", question) == ("2",)
+    assert read(f"There are 3 stations near {name}", "count", question) == ("3",)
+    question = f"Is there a station near {name}?"
+    assert read(f"Yes. {name} is near Bank.", "exists", question) == ("yes",)
+    assert read(f"No. Bank is far from {name}", "exists", question) == ("no",)
+    assert read(f"{name} is near both of them, so yes.", "all", f"Are all near {name}?") == ("yes",)
+
+
+def test_a_names_last_stop_may_end_the_sentence():
+    reply = "The answer is Yamaha Co., Ltd. Bank is a station."
+    assert KNOWING["things"].read(reply, "which", "Which are makers?") == ("Yamaha Co., Ltd.",)
+
+
+def test_a_name_that_is_an_ordinary_reply_does_not_hide_it():
+    reader = ReplyReader({"Bank": ()}, ("Yes!", "No.", "3."))
+    assert reader.read("Yes! It is.", "exists") == ("yes",)
+    assert reader.read("No. It is not.", "exists") == ("no",)
+    assert reader.read("3.", "count") == ("3",)
+
+
+def test_a_letter_in_a_choices_own_words_picks_nothing():
+    choices = ("it pairs with C", "it is a halt", "it is red", "it is old")
+    assert ReplyReader().read("I think it pairs with C.", "why", choices=choices) == (choices[0],)
+    assert ReplyReader().read("I would go with C.", "why", choices=choices) == (choices[2],)
+    assert ReplyReader().read("A or C", "why", choices=choices) is NoAnswer.HEDGED
+
+
+@pytest.mark.parametrize(
+    ("reply", "phrase"),
+    [
+        ("St. Louis.", "st. louis"),
+        ("Answer: Mrs. Potts", "mrs. potts"),
+        ("Main St. It is signed.", "main st"),
+    ],
+)
+def test_a_short_phrase_keeps_its_title(reply, phrase):
+    assert read_phrase(reply) == phrase
+
+
+RIVALS = (
+    ("clarinet in B", "clarinet in B♭", "clarinet in B♯"),
+    ("point P", "point P′", "point P″"),
+    ("bend 90", "bend 90°"),
+    ("hotel ★", "hotel ★★", "hotel ★★★"),
+    ("x2", "x²", "x₂"),
+    ("pate", "pâté"),
+    ("かき", "かぎ"),
+    ("♠ ace", "♥ ace"),
+    ("fare 5€", "fare 5£"),
+    ("home", "@home"),
+    ("C", "C++", "C#"),
+)
+
+
+@pytest.mark.parametrize("labels", RIVALS)
+def test_a_sign_tells_things_apart(labels):
+    reader = ReplyReader(dict.fromkeys((*labels, "harp"), ()))
+    for label in labels:
+        assert reader.read(f"It is the harp and {label}.", "which", "Which are old?") == ("harp", label)
+
+
+@pytest.mark.parametrize("labels", RIVALS)
+def test_a_sign_tells_choices_apart(labels):
+    choices = [f"it is near {label}" for label in labels]
+    for reader in (ReplyReader(), ReplyReader({}, labels), ReplyReader({labels[0]: ()}, labels[1:])):
+        for choice in choices:
+            assert reader.read(f"I think {choice}.", "why", choices=choices) == (choice,)
+
+
+def test_a_sign_may_be_spelt_out_and_one_that_tells_nothing_left_off():
+    reader = ReplyReader(dict.fromkeys(("horn in B", "horn in B♭", "Acme®", "pate", "pâté", "café"), ()))
+    for spelling in ("horn in B flat", "horn in B-flat", "horn in Bb", "horn in B♭ 🎺"):
+        assert reader.read(f"♭ The {spelling}.", "which") == ("horn in B♭",)
+    assert reader.read("Acme and the cafe.", "which") == ("Acme®", "café")
