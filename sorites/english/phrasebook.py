@@ -13,7 +13,7 @@ from sorites.english.grammar import Quantifier
 from sorites.english.lexicon import Lexicon
 from sorites.english.outline import LEFT_OF, PRESENT, RIGHT_OF
 from sorites.english.roles import Data, RoleWords
-from sorites.english.tokens import Tokens, Trie, tokenize
+from sorites.english.tokens import Tokens, Trie, tokenize, without_symbols
 from sorites.logic import expressions as ex
 from sorites.logic.namespaces import SKOS, XSD
 from sorites.logic.terms import Literal
@@ -104,7 +104,18 @@ class Phrasebook:
         return names
 
     def _synonyms(self, iri: str) -> list[str]:
-        return self.lexicon.outline.texts(iri, SKOS + "altLabel") if self._has_synonyms else []
+        if not self._has_synonyms:
+            return []
+        label = self.lexicon.label(iri)
+        typed = without_symbols(label)
+        is_free = typed != label and tokenize(typed) not in self._labels
+        return [*self.lexicon.outline.texts(iri, SKOS + "altLabel"), *[typed] * is_free]
+
+    @cached_property
+    def _labels(self) -> frozenset[Tokens]:
+        return frozenset(
+            tokenize(self.lexicon.label(iri)) for iri in (*self.lexicon.names, *self.lexicon.nouns)
+        )
 
     def amounts(self, words: RoleWords) -> AmountReader:
         if words.role not in self._amounts:

@@ -1,4 +1,4 @@
-"""Text as the reader sees it: lower-case words, numbers, commas and brackets."""
+"""Text as the reader sees it: lower-case words, numbers, symbols, commas and brackets."""
 
 import re
 from collections.abc import Sequence
@@ -8,12 +8,15 @@ from typing import Any, Generic, TypeVar
 Tokens = tuple[str, ...]
 Value = TypeVar("Value")
 
+# Money, degrees, primes, daggers, arrows, mathematics, shapes, stars, suits and music. Not ® or ™.
+_SYMBOLS = "¢£¥§°±×÷†‡‰′-‴₠-₿←-⋿■-⛿✦-✰⭐"
+_SYMBOL = re.compile(f"[{_SYMBOLS}]")
 # Signs that carry meaning stay, so that "> 5" is declined and never read as "5".
 _TOKEN = re.compile(
     r"\d{4}-\d\d-\d\d(?:t[\d:]+(?:\.\d+)?)?(?:z|[+-]\d\d:\d\d)?"
     r"|(?:(?<![\w-])-)?(?:\d+\.|(?<![\w.])\.)?\d+(?![^\W_])"
     r"|[^\W_]+(?:'[^\W_]+)?"
-    r"|!(?=[\w=])|[(),;+#<>=≤≥≠&|/¬~]"
+    rf"|!(?=[\w=])|[(),;+#<>=&|/¬~{_SYMBOLS}]"
 )
 _CONTRACTION = re.compile(r"\bcan(?:not|'t)\b|n't\b")
 _SAME = {"an": "a", ";": ",", "colour": "color", "colours": "colors"}
@@ -35,6 +38,11 @@ def tokenize(text: str) -> Tokens:
         text = _CONTRACTION.sub(lambda found: "can not" if found[0][0] == "c" else " not", text)
     words = _TOKEN.findall(text)
     return tuple(map(_SAME.get, words, words))
+
+
+def without_symbols(words: str) -> str:
+    """As one would type it who has no key for "°" or "★"."""
+    return _SYMBOL.sub(" ", words).strip() or words
 
 
 @lru_cache(100_000)
