@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 
 from sorites.english import dictionary as dic
-from sorites.english.grammar import AMOUNTS, TIMES, Spellings, Unwordable
+from sorites.english.grammar import AMOUNTS, TIMES, YEARS, Spellings, Unwordable
 from sorites.english.measures import Quantity
 from sorites.english.outline import Outline
 from sorites.english.roles import Data, RoleWords
-from sorites.english.tokens import Trie, tokenize
+from sorites.english.tokens import Trie, tokenize, without_symbols
 from sorites.logic import expressions as ex
 from sorites.logic.namespaces import XSD
 from sorites.logic.terms import Literal
@@ -36,7 +36,7 @@ def number_text(literal: Literal) -> str | None:
 
 
 def _table(words: RoleWords) -> Mapping[str, Spellings]:
-    return TIMES if words.data is Data.TIME or words.quantity is Quantity.YEAR else AMOUNTS
+    return YEARS if words.quantity is Quantity.YEAR else TIMES if words.data is Data.TIME else AMOUNTS
 
 
 def literal_words(words: RoleWords, literal: Literal) -> str:
@@ -76,7 +76,8 @@ class AmountReader:
 
     def __init__(self, words: RoleWords, outline: Outline) -> None:
         self._data, self._quantity = words.data, words.quantity
-        self._units = [tokenize(words.unit), tokenize(words.unit and dic.singularized(words.unit))]
+        spellings = (words.unit, words.unit and dic.singularized(words.unit), without_symbols(words.unit))
+        self._units = [*map(tokenize, spellings)]
         # A unit may be left out, but only its noun tells one count from another.
         self._units += [] if words.quantity is Quantity.COUNT else [()]
         self._datatype = outline.datatype(words.role)

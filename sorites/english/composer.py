@@ -229,10 +229,19 @@ class Composer:
         if exception != ex.THING and (is_best or not (denied or self._chance(0.25))):
             wording = self._pick(head._replace(exception=exception), False, many)
         elif len(rest) > 1:
-            wording, self.plain = _other_than_ones(self._pick(head, False, many)), False
+            wording, self.plain = _other_than(self._pick(head, False, many), "ones"), False
+        elif not denied and self._points_back(filler):
+            wording, self.plain = self._pick(head, False, many), False
+            wording = _other_than(wording, "things" if wording.phrase.rest.endswith("thing") else "ones")
         else:
             return self._described(head, [ex.Not(filler)], many)
         return self._narrowed(wording, self.phrase(ex.all_of(rest), True), "") if rest else wording.whole()
+
+    def _points_back(self, expression: Expression) -> bool:
+        """Whether it is worded as "has Ann working for it", which is hard to follow under two negations."""
+        if not (isinstance(expression, ex.HasValue | ex.Some) and expression.role.inverse):
+            return False
+        return self.clauses.words(expression.role).frames[0].after[0].endswith((" it", " them"))
 
     def _noun_among(self, parts: list[Expression]) -> Expression:
         for part in parts:
@@ -303,5 +312,5 @@ class Composer:
         return Phrase(start.verb, rest, Rank.OPEN, start.denied, start.nominal, bare=start.bare, shut=shut)
 
 
-def _other_than_ones(head: Wording) -> Wording:
-    return replace(head, phrase=replace(head.phrase, rest=f"{head.phrase.rest} other than ones"), many=True)
+def _other_than(head: Wording, noun: str) -> Wording:
+    return replace(head, phrase=replace(head.phrase, rest=f"{head.phrase.rest} other than {noun}"), many=True)

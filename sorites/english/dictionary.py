@@ -38,6 +38,10 @@ _PLURALS = {"person": "people", "medium": "mediums", "offspring": "offspring", "
 _UNCHANGING = _words("aircraft cod deer fish means news salmon series sheep shellfish species trout tuna")
 _PLURALS |= {word: word for word in _UNCHANGING}
 _SINGULARS = {"people": "person", "children": "child", "men": "man", "women": "woman", "alumni": "alumnus"}
+_PLURAL_ONLY = _words(
+    "binoculars cattle clothes goggles jeans pajamas pliers pyjamas scissors shears timpani tweezers"
+)
+_LOOKS_PLURAL = re.compile(r"\w{3}(?:[^aciosu]|[^m]a|[^i]c)s$")
 _PLURAL_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
 _VOWEL_SOUND = re.compile(
     r"(?i:(?!eu|ewe|one\b|once|u[bcfklrstv][aeiou]|uni(?![mnd])|ukr)[aeiou]|hour|honest|hono|heir)"
@@ -97,6 +101,19 @@ def is_adjective(word: str) -> bool:
     return word.lower() in _ADJECTIVES or "JJR" in forms or "NN" not in forms
 
 
+def is_comparative(word: str) -> bool:
+    """Also of a word that is more often a noun, such as "cleaner"."""
+    return word in ("more", "less", "later") or _is_degree(word, "JJR")
+
+
+def is_superlative(word: str) -> bool:
+    return word.endswith("st") and _is_degree(word, "JJS")
+
+
+def _is_degree(word: str, tag: str) -> bool:
+    return any(word in _forms(base).get(tag, ()) for base in _lemmas(word).get("ADJ", ()))
+
+
 def is_common(word: str) -> bool:
     """Whether this is an ordinary word, and so no name."""
     word = word.lower()
@@ -114,9 +131,15 @@ def singular_of(word: str) -> str | None:
     return next((stem for stem in _stems(word) if lower in _forms(stem).get("NNS", ())), None)
 
 
+def is_plural(word: str, guess: bool = True) -> bool:
+    """With `guess`, a lower-case word that the dictionary lacks goes by its ending: "cymbals"."""
+    is_unknown = guess and word.islower() and word.isalpha() and not is_common(word)
+    return word in _PLURAL_ONLY or bool(singular_of(word) or (is_unknown and _LOOKS_PLURAL.search(word)))
+
+
 def plural_of(word: str) -> str:
     lower = word.lower()
-    if lower.endswith(("eaux", "ies", "ics")) or singular_of(word):
+    if lower.endswith(("eaux", "ies", "ics")) or is_plural(word):
         return word
     plural = _PLURALS.get(lower) or next((p for p in _forms(lower).get("NNS", ()) if p != lower), None)
     if plural:

@@ -84,6 +84,10 @@ TIMES = {
     XSD + "maxInclusive": spellings("no later than"),
     XSD + "maxExclusive": spellings("earlier than", None, "before"),
 }
+YEARS = TIMES | {
+    XSD + "minExclusive": spellings("after", None, "later than"),
+    XSD + "maxExclusive": spellings("before", None, "earlier than"),
+}
 HERE = spellings(
     "here", "in the picture", "in the image", None, "in the photo", "in the scene", "on the table"
 )

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from sorites.english import dictionary as dic
+from sorites.english.comparisons import comparison_pattern
 from sorites.english.frames import Frame
 from sorites.english.spelling import is_code
 
@@ -60,6 +61,8 @@ def guess(words: list[str]) -> Guess:
         return Guess(_IDIOMS[text])
     if is_code(text):
         return Guess(f"is related by {text} to {{}}")
+    if compared := comparison_pattern(words):
+        return Guess(compared)
     if found := re.fullmatch(r"(\w+) as (?:an? )?(.+)", text):
         verb = found[1] if dic.base_of(found[1]) else f"is {found[1]}"
         if dic.base_of(found[1]) or dic.is_participle(found[1]):

@@ -40,8 +40,13 @@ _COMPARISONS = {
 }
 
 
+def stopped(words: str) -> str:
+    """With a full stop, unless a name such as "Acme Ltd." brings its own."""
+    return words if words.endswith((".", "!")) else f"{words}."
+
+
 def _sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
+    return stopped(f"{words[0].upper()}{words[1:]}")
 
 
 def _lettered(words: str) -> str:
@@ -113,7 +118,7 @@ class Narrator:
     def _step(self, step: Proof, conclusion: str, is_last: bool) -> list[str]:
         statement = step.conclusion
         only_gathers = isinstance(statement, ax.ClassAssertion) and isinstance(statement.expression, ex.And)
-        so = [] if only_gathers and not is_last else [f"So {conclusion}."]
+        so = [] if only_gathers and not is_last else [stopped(f"So {conclusion}")]
         if step.axiom is not None and not isinstance(step.axiom, ax.Assertion | ax.InverseProperties):
             return [_sentence(self._axiom(step.axiom)), *so]
         return so if step.premises else [_sentence(conclusion)]
@@ -186,8 +191,10 @@ class Narrator:
             return f"is related by {local_name(role.iri)} to {value}"
         words = self.lexicon.roles[role]
         frame = words.frames[0]
-        if words.owned and (words.qualities or words.quantity is not Quantity.AMOUNT):
+        is_event = words.quantity is Quantity.YEAR and frame.verb[0] != "has"
+        if words.owned and not is_event and (words.qualities or words.quantity is not Quantity.AMOUNT):
             return f"has the {words.owned.singular} {value}"
+        value = f"in {value}" if words.quantity is Quantity.YEAR else value
         return " ".join(filter(None, (frame.verb[0], frame.before[0], value, frame.after[0])))
 
     def _link(self, role: ex.Role, start: sw.Variable, end: sw.Variable) -> sw.Atom:

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from sorites.english import dictionary as dic
 from sorites.english.outline import Outline
 from sorites.english.spelling import is_code, label_words, local_words, lowered, namespace_clue, tell_apart
-from sorites.english.tokens import Tokens, is_plain, tokenize
+from sorites.english.tokens import CONNECTIVES, Tokens, is_plain, tokenize
 from sorites.logic.namespaces import OWL, SCENE, SORITES
 from sorites.logic.terms import is_blank, local_name
 from sorites.logic.vocabulary import Kind
@@ -18,6 +18,7 @@ _PLACES = frozenset({"city", "continent", "country", "town"})
 _VAGUE = frozenset({"thing", "entity", "concept", "object", "item"})
 _AFTER_THE = frozenset({"region", "valley", "river", "sea", "ocean", "republic", "grape", "winery", "family"})
 _WITH_THE = frozenset({"EU", "Netherlands", "UK", "USA", "United Kingdom", "United States"})
+_IN_TITLES = dic.ARTICLES | dic.PREPOSITIONS | CONNECTIVES
 _NEEDS_QUOTES = re.compile(r"\b(?:and|or|but|that|which|who|not)\b|[,;]")
 
 
@@ -69,6 +70,13 @@ class Name:
 
 def _hyphenated(words: list[str]) -> str:
     return re.sub(r"\b(non|anti|semi) ", r"\1-", " ".join(words))
+
+
+def _ends_in_common_noun(words: list[str]) -> bool:
+    """As "French horn" does, but not a title such as "War and peace", or "Halley's comet"."""
+    last = words[-1]
+    is_title = any(word.lower() in _IN_TITLES or word.endswith(("'s", "’s")) for word in words)
+    return len(words) > 1 and last.islower() and not is_title and (dic.is_noun(last) or dic.is_plural(last))
 
 
 def _grouped(iris: Iterable[str], words: Callable[[str], str]) -> list[list[str]]:
@@ -212,12 +220,16 @@ class IndividualNames:
         plural, mass = outline.note(iri, "plural"), outline.flag(iri, "mass")
         is_object = not self._object_classes.isdisjoint(types)
         if proper is None and not (plural or mass is False or is_object):
-            proper = personal or not text[0].islower() or is_code(text) or text[-1].isdigit()
+            is_capitalized = not text[0].islower()
+            if is_capitalized and not personal and mass is None and _ends_in_common_noun(words):
+                return self._one_of_a_kind(iri, text, types)
+            proper = personal or is_capitalized or is_code(text) or text[-1].isdigit()
         if text in _WITH_THE or (proper and not label and words[1:] and words[-1].lower() in _AFTER_THE):
             return replace(Name.fixed(f"the {text}"), label=text, word=text)
         if proper or words[0] == "the":
             return Name.fixed(text, plural == text, personal)
-        many = plural == text if plural else dic.singular_of(dic.head_of(text)) is not None
+        # Only a label's case can be trusted: `socrates` is no plural.
+        many = plural == text if plural else dic.is_plural(dic.head_of(text), guess=bool(label))
         countable = mass is False or (
             mass is None and (is_object or plural is not None or self._is_countable(text, types))
         )
@@ -225,6 +237,13 @@ class IndividualNames:
         is_a_thing = is_object or (mass is None and plural is None and iri in outline.described)
         subject = f"the {text}" if is_a_thing or (countable and not many) else text
         return Name(text, text, indefinite, f"the {text}", subject, many, personal)
+
+    def _one_of_a_kind(self, iri: str, text: str, types: list[str]) -> Name:
+        """Never "a": the capital may name this very thing, as in "the Hope diamond"."""
+        many, definite = dic.is_plural(dic.head_of(text)), f"the {text}"
+        is_a_thing = iri in self._outline.described and dic.is_countable(dic.head_of(text)) is None
+        usual = definite if many or is_a_thing or self._is_countable(text, types) else text
+        return Name(text, text, usual, definite, usual, many)
 
     def _is_countable(self, text: str, types: list[str]) -> bool:
         """A word that may be either goes the way of its class: a zebra among lions, but meat among grass."""

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from sorites.english import dictionary as dic
 from sorites.english.frames import Frame, frame_of
 from sorites.english.guessing import Guess, guess, inverse_patterns, owning, quality_pattern, state_pattern
-from sorites.english.measures import Quantity, measure_of
+from sorites.english.measures import Quantity, are_years, measure_of
 from sorites.english.nouns import INDIVIDUAL_NOUN, THING_NOUN, IndividualNames, Noun, noun_of
 from sorites.english.outline import BEHIND, IN_FRONT_OF, LEFT_OF, PLACES, RIGHT_OF, Outline
 from sorites.english.spelling import is_code, label_words, local_words, lowered, namespace_clue
@@ -122,12 +122,15 @@ class Roles:
         stated, fallback = self._stated(role), frame_of(guessed.pattern)
         noun = self._outline.note(role.iri, "noun")
         if data := self._data(role):
-            measure = measure_of(self._name_words(role.iri)) if data is Data.NUMBER else None
+            values = self._outline.literals(role) if data is Data.NUMBER else []
+            measure = measure_of(self._name_words(role.iri), values) if data is Data.NUMBER else None
             if measure and not (stated or noun) and guessed == self._guess(role.iri):
                 unit = self._outline.note(role.iri, "unit") or measure.unit
                 frames, owned = (frame_of(measure.pattern),), noun_of(measure.noun)
                 return RoleWords(role, frames, (), owned, THING_NOUN, data, unit, measure.quantity)
-            return self._of_data(role, data, stated or [fallback], noun, fallback)
+            words = self._of_data(role, data, stated or [fallback], noun, fallback)
+            is_dated = are_years(values) or (measure is not None and measure.quantity is Quantity.YEAR)
+            return _dated(words) if is_dated else words
         named = self._guess(role.iri, use_label=False).noun if not stated and not fallback.owned else ""
         words = self._assemble(role, stated or [fallback], noun or guessed.noun or named, fallback)
         if not stated and words.owned and " " not in words.owned.singular and self._has_adjectives(role):
@@ -227,6 +230,14 @@ class Roles:
             return twin
         options = (self._assemble(role, [frame], None, frame) for frame in guessed)
         return next((words for words in options if taken.isdisjoint(words.patterns())), None)
+
+
+def _dated(words: RoleWords) -> RoleWords:
+    """The "in" of "expires in {}" goes with one year, and gives way to "before" or "after"."""
+    if words.unit or not all(" in {}" in frame.pattern for frame in words.frames):
+        return words
+    frames = tuple(frame_of(frame.pattern.replace(" in {}", " {}")) for frame in words.frames)
+    return replace(words, frames=frames, quantity=Quantity.YEAR)
 
 
 def _qualified(guessed: Guess, origin: str) -> Guess:

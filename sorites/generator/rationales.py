@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
-from sorites.english.narration import Narrator
+from sorites.english.narration import Narrator, stopped
 from sorites.english.phrases import listed
 from sorites.generator.bits import numbers_in
 from sorites.generator.clauses import Clause
@@ -51,9 +51,9 @@ class Rationales:
         """The rationale and `proof_depth`. `asked` is the objects that the question is about."""
         clauses, names, numbers = draft.clauses, self._names, numbers_in(asked)
         everyone = self._listing(numbers)
-        sentences = [f"The question is about {everyone}."]
+        sentences = [stopped(f"The question is about {everyone}")]
         if itself := asked & clauses[0].excepted:
-            sentences.append(f"The question leaves out {self._listing([itself.bit_length() - 1])}.")
+            sentences.append(stopped(f"The question leaves out {self._listing([itself.bit_length() - 1])}"))
         if draft.order.kind == "why":
             groups = [(asked, tuple(range(len(clauses))))]
         else:
@@ -83,13 +83,13 @@ class Rationales:
                         subject = named
                 if are_derived:
                     subject = f"So {who}"
-                sentences.append(f"{subject} {self._verdict(clause, bool(objects & clause.true), many)}.")
+                sentences.append(f"{subject} {self._verdict(clause, bool(objects & clause.true), many)}")
                 subject = "They" if many else named if first.personal else "It"
             if draft.recipe.shelves[0] == SUPPOSED and objects & draft.hits & ~clauses[0].true:
-                sentences.append(f"By the supposed rule, {who} {self._verdict(clauses[0], True, many)}.")
+                sentences.append(f"By the supposed rule, {who} {self._verdict(clauses[0], True, many)}")
         is_missing = draft.order.variety.category == "missing"
         closing = "Of these, the picture lacks" if is_missing else "So the answer is"
-        return f"{' '.join(sentences)} {closing}: {', '.join(answer)}.", depth
+        return stopped(f"{' '.join(sentences)} {closing}: {', '.join(answer)}"), depth
 
     def _listing(self, numbers: list[int]) -> str:
         return listed([self._names[number].definite for number in numbers] or ["nothing"], "and")
@@ -98,7 +98,7 @@ class Rationales:
         return self._deepest(self._evidence(number, subject.expression))
 
     def _find_verdict(self, clause: Clause, holds: bool, many: bool) -> str:
-        return self._narrator.predicate(_gist(clause) if holds else ex.Not(_gist(clause)), many)
+        return stopped(self._narrator.predicate(_gist(clause) if holds else ex.Not(_gist(clause)), many))
 
     def _find_reason(self, number: int, clause: Clause) -> Reason:
         expression, name = _gist(clause), self._facts.names[number]
@@ -194,16 +194,16 @@ def _settled(tree: Tree, clauses: list[Clause], objects: int) -> tuple[list[_Ali
     if connective == NOT:
         return _settled(operands[0], clauses, objects)[::-1]
     # One false conjunct, or one true disjunct, settles it alone. The other outcome needs them all.
-    stopped: list[_Alike] = []
+    halted: list[_Alike] = []
     going: list[_Alike] = [(objects, ())]
     for operand in operands:
         outcomes = _settled(operand, clauses, objects)
         stops, goes_on = outcomes[::-1] if connective == AND else outcomes
-        stopped += stops
+        halted += stops
         going = [(both, so_far + more) for a, so_far in going for b, more in goes_on if (both := a & b)]
         for each, _ in stops:
             objects ^= each
-    return (going, stopped) if connective == AND else (stopped, going)
+    return (going, halted) if connective == AND else (halted, going)
 
 
 def _gist(clause: Clause) -> ex.ClassExpression:

@@ -28,6 +28,7 @@ PROPERTIES = {
     "adjacentRegion": ("is adjacent to Ann", "has Ann adjacent to it"),
     "directed": ("has directed Ann", "was directed by Ann"),
     "part-of": ("is part of Ann", "has Ann as a part"),
+    "olderThan": ("is older than Ann", "has Ann older than it"),
     "RO_0001000": ("is related by RO_0001000 to Ann", "has Ann related by RO_0001000 to it"),
 }
 
@@ -212,8 +213,11 @@ MEASURES = {
     "seatCount": ("has 1 seat", "has fewer than 4 seats"),
     "hasWeightKg": ("has a weight of 1 kg", "has a weight of less than 4 kg"),
     "age_in_years": ("has an age of 1 year", "has an age of less than 4 years"),
-    "yearBuilt": ("was built in 1", "was built earlier than 4"),
-    "birthYear": ("has a birth year in 1", "has a birth year earlier than 4"),
+    "yearBuilt": ("was built in 1", "was built before 4"),
+    "birthYear": ("has a birth year in 1", "has a birth year before 4"),
+    "openedIn": ("was opened in 1", "was opened before 4"),
+    "diedIn": ("died in 1", "died before 4"),
+    "yearFirstPublished": ("was first published in 1", "was first published before 4"),
     "topSpeed": ("has a top speed of 1", "has a top speed of less than 4"),
 }
 
