@@ -14,6 +14,7 @@ import pyoxigraph as ox
 from sorites.errors import SoritesError, warn
 from sorites.kb.oxigraph import from_oxigraph
 from sorites.kb.snapshot import Snapshot
+from sorites.kb.sparql_text import check_is_query, check_names_no_graph
 from sorites.logic.lexical import printable
 from sorites.logic.namespaces import DIFFERENT_FROM, OWL, STANDARD_PREFIXES
 from sorites.logic.terms import STRING, Literal, is_blank, local_name, split_iri
@@ -28,7 +29,7 @@ _NOT_WRITTEN_OUT = {
     DIFFERENT_FROM: "`entails` also reads it backwards, and from AllDifferent",
 }
 _NAMES = re.compile(
-    r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|<([^<>\s]+)>|#.*|(?<![\w?$])([\w-]*):(\w[\w-]*)"""
+    r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|<([^<>\s]+)>|#.*|(?<![\w?$])([\w-]*):(\w(?:[\w-]|\.(?=\w))*)"""
 )
 
 
@@ -148,6 +149,8 @@ def serialised(
 
 def _run(snapshot: Snapshot, query: str, allow_network: bool, read: Callable[[Any], Read]) -> Read:
     prefixes = {p: ns for p, ns in snapshot.names.prefixes.items() if f"{p}:" in query}
+    check_is_query(query)
+    check_names_no_graph(query)
     try:
         if not allow_network:
             _refuse_service(query, prefixes)
@@ -181,8 +184,6 @@ def _refuse_service(query: str, prefixes: Mapping[str, str]) -> None:
 
 
 def _syntax_error(query: str, error: SyntaxError) -> str:
-    if re.search(r"(?im)^\s*(insert|delete|load|clear|drop|create)\b", query):
-        return "SPARQL updates are not supported: use add and remove from Python"
     found = re.match(r"error at (\d+):(\d+): (.*)", str(error), re.DOTALL)
     if not found:
         return f"invalid SPARQL: {error}"
