@@ -48,8 +48,8 @@ class Explainer:
         match expression:
             case ex.Not(operand):
                 return [self.explain(individual, operand)]
-            case ex.And(operands) | ex.Or(operands):
-                deciding = [operand for operand in operands if world.holds(number, operand) == holds]
+            case ex.And() | ex.Or():
+                deciding = self._deciding(number, expression, holds)
                 one_is_enough = holds and isinstance(expression, ex.Or)
                 return [
                     self.explain(individual, operand) for operand in deciding[: 1 if one_is_enough else None]
@@ -73,6 +73,9 @@ class Explainer:
                     )
                 ]
         return []
+
+    def _deciding(self, number: int, junction: ex.And | ex.Or, holds: bool) -> list[ex.ClassExpression]:
+        return [operand for operand in junction.operands if self._world.holds(number, operand) == holds]
 
     def _witnesses(
         self, number: int, restriction: ex.Some | ex.Only | ex.Cardinality, holds: bool

@@ -173,9 +173,12 @@ class KnowledgeBase:
         number = self._now.world.number(iri)
         return iri if number < 0 else str(self.ontology.terms.items[number])
 
-    def explain(self, individual: str, expression: Query) -> Proof:
-        """A proof that the individual is an answer, or else of why it is not."""
-        return explain(self._now, individual, expression)
+    def explain(self, individual: str, expression: Query, *, brief: bool = False) -> Proof:
+        """A proof that the individual is an answer, or else of why it is not.
+
+        Unless `brief`, a class that it is not in comes with the definitions and rules that it fails.
+        """
+        return explain(self._now, individual, expression, brief)
 
     def prove(self, fact: Assertion | str) -> Proof | None:
         """A proof of a fact such as `"hasUncle(ann, bob)"`, or None if it was not derived."""

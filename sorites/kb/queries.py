@@ -75,12 +75,14 @@ def individual_of(snapshot: Snapshot, name: str) -> str:
     return name if is_iri else snapshot.names.resolve(name, [Kind.INDIVIDUAL])
 
 
-def explain(snapshot: Snapshot, individual: str, query: Query) -> Proof:
+def explain(snapshot: Snapshot, individual: str, query: Query, brief: bool) -> Proof:
     from sorites.kb.explanation import Explainer
+    from sorites.kb.why_not import WhyNot
 
-    return Explainer(snapshot.world, snapshot.prover, snapshot.names.short).explain(
-        individual_of(snapshot, individual), expression_of(snapshot, query)
+    explainer = (
+        Explainer(snapshot.world, snapshot.prover, snapshot.names.short) if brief else WhyNot(snapshot)
     )
+    return explainer.explain(individual_of(snapshot, individual), expression_of(snapshot, query))
 
 
 def prove(snapshot: Snapshot, fact: ax.Assertion | str) -> Proof | None:

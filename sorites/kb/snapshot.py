@@ -17,7 +17,7 @@ from sorites.kb.engine.reasoning import reason_further
 from sorites.kb.hierarchy import ClassHierarchy, Hierarchy, class_hierarchy, role_hierarchy
 from sorites.kb.names import Names
 from sorites.kb.ontology import Ontology
-from sorites.logic.expressions import Role
+from sorites.logic.expressions import Class, Role
 from sorites.logic.printing import show
 from sorites.logic.rules import Rule
 from sorites.logic.terms import Triple
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
     from sorites.kb.engine.prover import Prover
     from sorites.kb.hermit import Hermit
+    from sorites.kb.ways_in import Way
 
 
 _MOST_NAMED = 10
@@ -65,6 +66,12 @@ class Snapshot:
     @cached_property
     def roles(self) -> Hierarchy[Role]:
         return role_hierarchy(self.ontology.axioms)
+
+    @cached_property
+    def ways_in(self) -> dict[Class, list[Way]]:
+        from sorites.kb.ways_in import ways_in
+
+        return ways_in(self.ontology.axioms)
 
     @cached_property
     def store(self) -> ox.Store:

@@ -18,6 +18,10 @@ _DEEPEST_INDENT = 30
 _REASONS = {
     "swrl": "rule",
     "not-derived": "nothing asserts or derives it",
+    "not-met": "its condition is not met",
+    "not-used": "the engine cannot use it here: `sorites check` says why",
+    "not-followed": "not looked into, to keep this short; there may be more",
+    "unmatched": "nothing known makes this true",
     "unique-names": "unique names",
     "and": "every part holds",
     "not-and": "a part fails",

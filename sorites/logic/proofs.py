@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from sorites.logic import proof_display
 from sorites.logic.axioms import Axiom
-from sorites.logic.rules import BuiltinAtom, DataRangeAtom
+from sorites.logic.rules import Atom
 from sorites.logic.terms import local_name
 
 
@@ -17,7 +17,7 @@ class Contradiction:
     """What the proof of an inconsistency concludes."""
 
 
-Statement: TypeAlias = Axiom | BuiltinAtom | DataRangeAtom | Contradiction
+Statement: TypeAlias = Axiom | Atom | Contradiction
 
 ASSERTED = "asserted"
 

@@ -88,7 +88,7 @@ class Witness:
 
     def _inherited(self, thing: Thing, claim: ClassAssertion, clause: ex.ClassExpression) -> Proof:
         kind = kind_of(thing)
-        known = self._background.knowing(kind).kb.explain(kind, clause)
+        known = self._background.knowing(kind).kb.explain(kind, clause, brief=True)
         if not isinstance(thing, SeenObject):
             return known
         if claim.expression == ex.OneOf((kind,)):

@@ -86,6 +86,12 @@ class ProofChecker:
                 return predicate in BUILTINS and bool(BUILTINS[predicate].solve(arguments))
             case "built-in-fails":
                 return predicate in BUILTINS and not BUILTINS[predicate].solve(arguments)
+            case "not-followed" | "not-used":
+                return proof.conclusion in self._stated
+            case "not-met":
+                return proof.conclusion in self._stated and bool(premises)
+            case "unmatched":
+                return not self._members_by(proof.conclusion)
             case "unique-names":
                 same = self._thing(arguments[0]) == self._thing(arguments[1])
                 return self._unique_names and predicate == DIFFERENT_FROM and not same
@@ -122,6 +128,12 @@ class ProofChecker:
         given = [premise.conclusion for premise in proof.premises]
         reference = Reference([*given, ax.SubClassOf(proof.conclusion.expression, goal)])
         return proof.conclusion.individual in reference.members(goal.iri)
+
+    def _members_by(self, atom):
+        """Not empty if some values make the atom true."""
+        goal = ex.Class("urn:test#goal")
+        rule = sw.Rule((atom,), (sw.ClassAtom(goal, goal.iri),))
+        return Reference.of(self._ontology, self._unique_names, [rule]).members(goal.iri)
 
     def _thing(self, term):
         """One name for each thing."""

@@ -134,6 +134,20 @@ def every_answer_and_non_answer_is_explained(axioms, draw):
             assert checker.faults(kb.explain(name, expression), ax.ClassAssertion(name, truth)) == []
 
 
+def a_missed_class_is_blamed_on_what_fails(axioms, draw):
+    kb, reference = _both(axioms, draw)
+    checker, unusable = ProofChecker(kb.ontology, kb.unique_names, reference), {u.axiom for u in kb.unusable}
+    for kind in map(ex.Class, CLASSES):
+        for name in sorted({*INDIVIDUALS} - reference.members(kind.iri)):
+            proof = kb.explain(name, kind)
+            assert checker.faults(proof, ax.ClassAssertion(name, ex.Not(kind))) == []
+            for way in proof.premises:
+                assert way.step != "not-used" or way.conclusion in unusable, str(proof)
+                is_blamed = any(it.step.startswith(_FAILURES) for it in way.walk() if it is not way)
+                assert way.step != "not-met" or is_blamed, str(proof)
+
+
+_FAILURES = ("not-", "unmatched", "built-in-fails", "dt-type")
 LAWS = [
     the_facts_are_the_references,
     adding_is_loading_afresh,
@@ -142,6 +156,7 @@ LAWS = [
     sparql_sees_the_same_facts,
     every_fact_has_a_valid_proof,
     every_answer_and_non_answer_is_explained,
+    a_missed_class_is_blamed_on_what_fails,
 ]
 _MANY = int(os.environ.get("SORITES_EXAMPLES", 100))
 

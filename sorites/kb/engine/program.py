@@ -65,6 +65,11 @@ class Program:
             (p, clause) for clause in self.clauses for p in dict.fromkeys(h.predicate for h in clause.heads)
         )
 
+    @cached_property
+    def used(self) -> set[Axiom]:
+        """The axioms that gave some clause."""
+        return {clause.axiom for clause in self.clauses if clause.axiom}
+
     def read_by(self, clause: Clause) -> list[Predicate]:
         return [*dict.fromkeys(atom.predicate for atom in clause.body), *self.watched_by(clause)]
 

@@ -28,7 +28,7 @@ def compile_rule(compiler: ExpressionCompiler, rule: sw.Rule, unsupported: Colle
     return _RuleCompiler(compiler, rule).compile()
 
 
-def _with_equality_atoms(atom: sw.Atom) -> sw.Atom:
+def with_equality_atoms(atom: sw.Atom) -> sw.Atom:
     if isinstance(atom, sw.PropertyAtom) and atom.property in (SAME_AS, DIFFERENT_FROM):
         return (sw.SameAtom if atom.property == SAME_AS else sw.DifferentAtom)(atom.subject, atom.object)
     return atom
@@ -37,7 +37,7 @@ def _with_equality_atoms(atom: sw.Atom) -> sw.Atom:
 class _RuleCompiler:
     def __init__(self, compiler: ExpressionCompiler, rule: sw.Rule) -> None:
         self._compiler, self._rule, self._program = compiler, rule, compiler.program
-        self._conditions = [*map(_with_equality_atoms, rule.body)]
+        self._conditions = [*map(with_equality_atoms, rule.body)]
         self._body: list[Atom] = []
         self._tests: list[Test] = []
         self._heads: list[Atom] = []
@@ -61,7 +61,7 @@ class _RuleCompiler:
                 self._body += [self._compiler.member(THING, variable) for variable in sorted(loose)]
                 held |= loose
         self._add_calls()
-        demands = [test for atom in self._rule.head if (test := self._conclusion(_with_equality_atoms(atom)))]
+        demands = [test for atom in self._rule.head if (test := self._conclusion(with_equality_atoms(atom)))]
         body, tests = tuple(self._body), tuple(self._tests)
         if not self._rule.head:
             self._program.clauses.append(Clause(SWRL_STEP, self._rule, body, (), tests))

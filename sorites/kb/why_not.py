@@ -1,0 +1,155 @@
+"""Explanations for people: where a class is not derived, the definitions and rules that could have given it.
+
+They hang under the `not-derived` step, which is true without them. So they may be cut short anywhere, and
+a `not-followed` step marks the place.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
+
+from sorites.kb.engine.conditions import canonical
+from sorites.kb.engine.expression_compiler import expanded
+from sorites.kb.explanation import Explainer
+from sorites.kb.rule_misses import members, search
+from sorites.kb.snapshot import Snapshot
+from sorites.kb.ways_in import Conclusion, Definition, Way
+from sorites.logic import expressions as ex
+from sorites.logic import rules as sw
+from sorites.logic.proofs import Proof, Statement
+from sorites.logic.ranges import contains
+from sorites.logic.safety import builtins
+from sorites.logic.terms import Literal
+from sorites.logic.values import is_understood
+from sorites.logic.vocabulary import Kind
+
+_MOST_WAYS = 30
+_MOST_WAYS_A_CLASS = 8
+_MOST_STEPS_A_WAY = 100
+_MOST_MISSES = 3
+_DEEPEST = 4
+
+
+class _TooLongError(Exception):
+    pass
+
+
+class WhyNot(Explainer):
+    """Its budgets are for one explanation."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot.world, snapshot.prover, snapshot.names.short)
+        self._snapshot, self._ways_left = snapshot, _MOST_WAYS
+        self._followed: dict[tuple[int, Statement], int] = {}
+        """The ways that are being followed, outermost first, each with the steps that it has taken."""
+        self._known: dict[tuple[str, ex.Class], Proof] = {}
+
+    def explain(self, individual: str, expression: ex.ClassExpression) -> Proof:
+        self._spend()
+        proof = super().explain(individual, expression)
+        if not isinstance(expression, ex.Class) or proof.step != "not-derived":
+            return proof
+        if (key := (individual, expression)) not in self._known:
+            self._known[key] = self._step(proof.conclusion, proof.step, self._ways_in(individual, expression))
+        return self._known[key]
+
+    def _fact(self, meaning: ex.ClassExpression | ex.Role, *ids: int) -> Proof:
+        self._spend()
+        return super()._fact(meaning, *ids)
+
+    def _deciding(self, number: int, junction: ex.And | ex.Or, holds: bool) -> list[ex.ClassExpression]:
+        """A condition that the axioms meet without naming a value is not the one to blame."""
+        found = super()._deciding(number, junction, holds)
+        if self._followed and not holds and isinstance(junction, ex.And):
+            return [each for each in found if not members(self._world, each) >> number & 1] or found
+        return found
+
+    def _spend(self) -> None:
+        if innermost := next(reversed(self._followed), None):
+            self._followed[innermost] += 1
+            if self._followed[innermost] > _MOST_STEPS_A_WAY:
+                raise _TooLongError
+
+    def _ways_in(self, individual: str, target: ex.Class) -> list[Proof]:
+        number = self._world.number(individual)
+        ways = [
+            way
+            for way in self._snapshot.ways_in.get(target, ())
+            if (number, way.axiom) not in self._followed and self._concerns(way, number)
+        ]
+        most = min(_MOST_WAYS_A_CLASS, self._ways_left) if len(self._followed) < _DEEPEST else 0
+        self._ways_left -= len(ways[:most])
+        proofs = [self._follow(individual, way) for way in ways[:most]]
+        return proofs + [self._step(way.axiom, "not-followed") for way in ways[most : most + 1]]
+
+    def _concerns(self, way: Way, number: int) -> bool:
+        if isinstance(way, Definition) or isinstance(way.member, sw.Variable):
+            return True
+        return self._world.number(way.member) == number
+
+    def _follow(self, individual: str, way: Way) -> Proof:
+        if way.axiom not in self._snapshot.facts.program.used:
+            return self._step(way.axiom, "not-used")
+        number = self._world.number(individual)
+        self._followed[number, way.axiom] = 0
+        try:
+            if isinstance(way, Conclusion):
+                return self._rule(individual, way)
+            step = "not-used" if self._world.holds(number, way.condition) else "not-met"
+            return self._step(way.axiom, step, [self.explain(individual, way.condition)])
+        except (_TooLongError, RecursionError):
+            return self._step(way.axiom, "not-followed")
+        finally:
+            del self._followed[number, way.axiom]
+
+    def _rule(self, individual: str, way: Conclusion) -> Proof:
+        rule, member = way
+        found = search(self._world, rule, {member: individual} if isinstance(member, sw.Variable) else {})
+        if found.is_met:
+            return self._step(rule, "not-used")
+        # A rule that the engine uses whole would have fired, had any of the untried values met it.
+        if found.is_cut_short and any(item.axiom == rule for item in self._snapshot.unusable):
+            return self._step(rule, "not-followed")
+        nearest = nlargest(_MOST_MISSES, found.misses, key=lambda it: (len(it.links), -len(it.failures)))
+        proofs: dict[sw.Atom, Sequence[Proof]] = {}
+        for links, failures in nearest:
+            proofs |= {atom: [*self._link(atom)] for atom in links if atom not in proofs}
+            proofs |= {atom: [self._failure(atom)] for atom in failures if atom not in proofs}
+        return self._step(rule, "not-met", (proof for each in proofs.values() for proof in each))
+
+    def _link(self, atom: sw.Atom) -> Iterator[Proof]:
+        match atom:
+            case sw.PropertyAtom(iri, subject, value):
+                ids = (self._terms.find(canonical(term)) for term in (subject, value))  # type: ignore[arg-type]
+                yield self._fact(ex.Role(iri), *ids)
+            case sw.ClassAtom(expression, str(member)):
+                if self._world.holds(self._world.number(member), expression):
+                    yield self.explain(member, expression)
+            case sw.BuiltinAtom():
+                yield self._step(atom, "built-in")
+
+    def _failure(self, atom: sw.Atom) -> Proof:
+        match atom:
+            case sw.ClassAtom(expression, str(member)):
+                return self.explain(member, expression)
+            case sw.PropertyAtom(iri, str(subject), str() | Literal() as value):
+                return self.explain(subject, ex.HasValue(ex.Role(iri), value))
+            case sw.PropertyAtom(iri, str(subject), sw.Variable()):
+                is_data = iri in self._snapshot.ontology.entities(Kind.DATA_PROPERTY)
+                return self.explain(subject, ex.Some(ex.Role(iri), ex.ANY_LITERAL if is_data else ex.THING))
+            case sw.PropertyAtom(iri, sw.Variable(), str(value)):
+                return self.explain(value, ex.Some(ex.Role(iri, inverse=True), ex.THING))
+            case sw.DataRangeAtom(data_range, Literal() as value):
+                if contains(expanded(data_range, self._world.facts.program.datatypes), value) is False:
+                    return self._step(sw.DataRangeAtom(ex.DataNot(data_range), value), "dt-type")
+            case sw.BuiltinAtom() if _is_false(atom):
+                return self._step(atom, "built-in-fails")
+        return self._step(atom, "unmatched")
+
+    def _step(self, conclusion: Statement, step: str, premises: Iterable[Proof] = ()) -> Proof:
+        return Proof(conclusion, step, None, tuple(premises), self._name)
+
+
+def _is_false(call: sw.BuiltinAtom) -> bool:
+    """Whether a call that failed is false, and not just beyond telling."""
+    values = tuple(term for term in call.arguments if isinstance(term, Literal) and is_understood(term))
+    return values == call.arguments and not getattr(builtins()[call.builtin].solve(values), "reason", None)
