@@ -5,11 +5,12 @@ import gc
 import sys
 import warnings
 from importlib import import_module
-from io import TextIOWrapper
 from typing import Any
 
 import typer
 
+from sorites.cli.encodings import let_anything_print, restart_if_ascii
+from sorites.cli.flag_help import Command, Group
 from sorites.cli.limit_options import with_limits
 from sorites.errors import SoritesError, SoritesWarning
 from sorites.runtime.limits import LIMITS, UPLOAD, Limit
@@ -24,7 +25,7 @@ _COMMANDS = (
 
 def _app(arguments: list[str]) -> typer.Typer:
     """With only the command that is being run, if the arguments name one."""
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=Group, no_args_is_help=True, pretty_exceptions_enable=False)
 
     @app.callback()
     def sorites() -> None:
@@ -36,13 +37,13 @@ def _app(arguments: list[str]) -> typer.Typer:
     for name in [name for name in _COMMANDS if [name] == arguments[:1]] or _COMMANDS:
         command = getattr(import_module(f"sorites.cli.{name}"), name)
         if isinstance(command, typer.Typer):
-            group = typer.Typer(no_args_is_help=True, help=command.info.help)
+            group = typer.Typer(cls=Group, no_args_is_help=True, help=command.info.help)
             for each in command.registered_commands:
                 assert each.callback
-                group.command()(with_limits(each.callback, _limits_of(name)))
+                group.command(cls=Command)(with_limits(each.callback, _limits_of(name)))
             app.add_typer(group, name=name)
         else:
-            app.command(name)(with_limits(command, _limits_of(name)))
+            app.command(name, cls=Command)(with_limits(command, _limits_of(name)))
     return app
 
 
@@ -51,15 +52,16 @@ def _limits_of(command: str) -> list[Limit]:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:
+        restart_if_ascii()
+    let_anything_print()
     gc.set_threshold(20_000)  # At the default, collecting takes a tenth of a short command's time.
-    if isinstance(sys.stdout, TextIOWrapper):  # Labels and proofs must print in any locale.
-        sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.simplefilter("default", SoritesWarning)
         warnings.showwarning = _show_warning
         try:
             _app(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="sorites")
-        except (SoritesError, OSError, MemoryError) as error:
+        except (SoritesError, OSError, MemoryError, UnicodeEncodeError) as error:
             print(f"error: {_cause(error)}", file=sys.stderr)
             raise SystemExit(2) from None
 
@@ -69,6 +71,10 @@ def _cause(error: Exception) -> str:
         return "out of memory"
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return f"{error.strerror}. Make room, and run the same command again: it keeps what was finished"
+    if isinstance(error, UnicodeEncodeError):
+        advice = "" if error.encoding == "utf-8" else ". Set PYTHONUTF8=1, or use a UTF-8 locale"
+        text = error.object[max(0, error.start - 80) : error.end + 80]
+        return f"{text!r} cannot be written in {error.encoding}{advice}"
     return str(error)
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sorites.cli import options
+from sorites.cli.encodings import print_data
 from sorites.cli.grounding_options import Embedder
 from sorites.cli.perception_options import Azure, Detector, Threshold, load_sight
 from sorites.errors import SoritesError, warn
@@ -101,8 +102,10 @@ def query(
     if as_json:
         listed = [{"iri": iri, "label": label, **_as_json("proof", proofs.get(iri))} for iri, label in found]
         options.print_json({"answers": listed, **_as_json("why", asked)})
+    elif asked and dot:
+        print_data(asked.to_dot() + "\n")
     elif asked:
-        print(asked.to_dot() if dot else asked)
+        print(asked)
     else:
         width = min(40, max((len(label) for _, label in found), default=0))
         for iri, label in found:

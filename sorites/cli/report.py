@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from sorites.cli.encodings import print_data
 from sorites.cli.evaluation_options import Gold
 from sorites.cli.options import AsJson, print_json
 
@@ -38,5 +39,7 @@ def report(
         print_json(made.to_json())
     elif out:
         print(f"Wrote {', '.join(map(str, out))}")
+    elif format in (None, "text"):
+        print(made.render("text"), end="")
     else:
-        print(made.render(format or "text"), end="")
+        print_data(made.render(format))

@@ -1,5 +1,4 @@
 import os
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sorites.cli import options
+from sorites.cli.encodings import print_data, read_data
 
 
 class Format(StrEnum):
@@ -37,7 +37,7 @@ def sparql(
     from sorites.runtime.files import read_text
 
     if query == "-":
-        query = sys.stdin.read()
+        query = read_data()
     elif os.path.isfile(query) or not any(mark in query for mark in "{<?"):  # noqa: PTH113 (a long query is no error here)
         query = read_text(Path(query))
     base = options.load_kb(kb, rules, unique_names, allow_network, rule_steps)
@@ -48,6 +48,6 @@ def sparql(
         case Format.table:
             print(results.to_table())
         case Format.csv:
-            print(results.to_csv(), end="")
+            print_data(results.to_csv())
         case Format.tsv:
-            print(results.to_tsv(), end="")
+            print_data(results.to_tsv())

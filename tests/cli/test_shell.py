@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from sorites.cli import _COMMANDS
+from sorites.evaluation import evaluate
 from tests.cli.usage import check_usage
 
 COMMANDS = [*_COMMANDS, "train detector", "train vlm", "train baseline"]
@@ -19,6 +20,7 @@ COMMANDS = [*_COMMANDS, "train detector", "train vlm", "train baseline"]
 def test_help_has_an_example_that_parses(cli, monkeypatch, command):
     monkeypatch.setattr("typer.rich_utils.MAX_WIDTH", 300)
     shown = re.sub(r"\x1b\[[\d;]*m", "", cli(*command.split(), "--help").out)
+    assert not re.search("<bool>|BOOLEAN", shown)
     check_usage(shlex.split(re.search(rf"Example: sorites ({command}\b.*)", shown)[1]))
 
 
@@ -50,14 +52,26 @@ def test_spaces_and_accents_in_an_ascii_locale(tmp_path):
 
     def run(*arguments):
         command = [sys.executable, "-m", "sorites", *arguments]
-        done = subprocess.run(command, env=ascii_only, cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(command, env=ascii_only, cwd=folder, capture_output=True, encoding="utf-8")
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    assert r"cr\xe8me \u2615" in run("query", "Entrée", "--kb", folder / "a b.ttl", "--explain")
-    run("reason", "--kb", "a b.ttl", "--out", "tout à fait.ttl")
+    assert "crème ☕" in run("query", "Entrée", "--kb", folder / "a b.ttl", "--explain")
+    assert "tout à fait.ttl" in run("reason", "--kb", "a b.ttl", "--out", "tout à fait.ttl")
     assert "crème ☕" in (folder / "tout à fait.ttl").read_text("utf-8")
     assert "--max-facts" in run("query", "--help")
     run("generate", "-n", "40", "--out", folder / "déjà vu")
     run("evaluate", "déjà vu", "--model", "majority", "--split", "all", "--out", "my run")
-    assert "vu" in run("report", "my run")
+    assert "déjà vu" in run("report", "my run")
+    evaluate(folder / "déjà vu", "majority", folder / "made in UTF-8", split="all")
+    assert "déjà vu" in run("report", "made in UTF-8")
+    assert "é" in run("export", "déjà vu", "--format", "parquet", "--no-pictures", "--out", "é")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("format", ["csv", "tsv"])
+def test_data_is_utf8_whatever_the_terminal_takes(format):
+    query = 'SELECT ?x { BIND("Érard ☕" AS ?x) }'.encode()
+    command = [sys.executable, "-m", "sorites", "sparql", "-", "--format", format]
+    latin = os.environ | {"PYTHONIOENCODING": "latin-1"}
+    assert "Érard ☕".encode() in subprocess.run(command, env=latin, input=query, capture_output=True).stdout

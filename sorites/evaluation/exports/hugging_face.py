@@ -101,7 +101,8 @@ def _write_table(path: Path, columns: Mapping[str, object], rows: Iterable[dict[
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     waiting = iter(rows)
-    with pq.ParquetWriter(path, schema) as writer:
+    # Arrow opens only paths that are UTF-8.
+    with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
         while group := list(islice(waiting, _ROWS_A_GROUP)):
             writer.write_table(pa.Table.from_pylist(group, schema))
 
