@@ -1,5 +1,6 @@
 """A knowledge base as a person browses it: names, the class tree, and what is known of one entity."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -12,13 +13,16 @@ from sorites.errors import SoritesError
 from sorites.kb.snapshot import Snapshot
 from sorites.logic import axioms as ax
 from sorites.logic import expressions as ex
+from sorites.logic.lexical import unquote
 from sorites.logic.namespaces import OWL, RDFS, SKOS
 from sorites.logic.printing import manchester, show, show_term
+from sorites.logic.proof_display import as_tree
 from sorites.logic.signature import signature
 from sorites.logic.terms import Literal, is_blank, local_name
 from sorites.logic.vocabulary import Kind
 
 MOST_LISTED = 200
+_MOST_CONTRADICTIONS = 3
 _KINDS = (Kind.CLASS, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY, Kind.INDIVIDUAL)
 _NOTES = (RDFS + "comment", SKOS + "definition", "http://purl.obolibrary.org/obo/IAO_0000115")
 
@@ -35,6 +39,7 @@ class Browser:
         return {
             "counts": {kind.value: len(self._entities[kind]) for kind in _KINDS},
             "axioms": len(self._ontology.axioms),
+            "contradictions": self._contradictions(),
             "unusable": _cut([f"{self._now.text_of(it)} ({it.reason})" for it in self._now.unusable]),
             "classes": self.subclasses(ex.THING.iri),
             "properties": self.listed(
@@ -58,14 +63,21 @@ class Browser:
         return self.listed(self._children.get(iri, ()), start)
 
     def complete(self, text: str, most: int = 12) -> list[Json]:
-        """Entities whose name or label holds the text: those that begin with it first, and then the short."""
-        wanted = text.casefold().lstrip("'").rpartition(":")[2]
-        ranked = (
-            (not spelling.startswith(wanted), len(spelling), iri)
-            for spelling, iri in self._spellings
-            if wanted in spelling
-        )
-        return [*map(self.mention, dict.fromkeys(iri for *_, iri in nsmallest(2 * most, ranked)))][:most]
+        """Entities with the text in a name or label: those that begin with it first, and then the short.
+
+        Case and accents count for nothing. `matched` is the spelling that it was found in.
+        """
+        if text.startswith("'"):
+            wanted = _folded(unquote(text.removesuffix("\\") + "'"))
+        else:
+            prefix, _, local = text.partition(":")
+            wanted = _folded(local if ":" in text and prefix in ("", *self._names.prefixes) else text)
+        best: dict[str, tuple[bool, int, str, str]] = {}
+        for folded, spelling, iri in self._spellings:
+            if wanted in folded:
+                rank = (not folded.startswith(wanted), len(folded), iri, spelling)
+                best[iri] = min(rank, best.get(iri, rank))
+        return [self.mention(iri) | {"matched": it} for *_, iri, it in nsmallest(most, best.values())]
 
     def entity(self, iri: str) -> Json:
         found = self.mention(iri)
@@ -73,6 +85,8 @@ class Browser:
             raise SoritesError(f"<{iri}> is not in the knowledge base")
         notes = (note for each in _NOTES for note in self._ontology.annotations(each).get(iri, ()))
         found["notes"] = [note.lexical for note in notes if isinstance(note, Literal)]
+        others = (it for it in self._names.labels(iri) if it.lexical != found["label"])
+        found["other_labels"] = [{"text": it.lexical, "language": it.language} for it in others]
         found["axioms"] = _cut(self._axioms_about.get(iri, []), lambda it: show(it, self._names.short))
         world = self._now.world
         if iri in self._entities[Kind.CLASS]:
@@ -88,6 +102,10 @@ class Browser:
             )
             found["pairs"] = {"total": len(subjects), "items": [[*map(self._term, pair)] for pair in pairs]}
         return found
+
+    def _contradictions(self) -> Json:
+        proofs = list(self._now.prover.contradictions())
+        return {"total": len(proofs), "items": list(map(as_tree, proofs[:_MOST_CONTRADICTIONS]))}
 
     def _facts_about(self, iri: str) -> Iterator[ex.Class | ex.HasValue]:
         world, terms = self._now.world, self._now.facts.terms
@@ -152,12 +170,12 @@ class Browser:
         }
 
     @cached_property
-    def _spellings(self) -> list[tuple[str, str]]:
+    def _spellings(self) -> list[tuple[str, str, str]]:
         iris = frozenset().union(*self._entities.values())
         return [
-            (it, iri)
+            (_folded(it), it, iri)
             for iri in iris
-            for it in {local_name(iri).casefold(), self._names.label(iri).casefold()}
+            for it in {local_name(iri), *(label.lexical for label in self._names.labels(iri))}
         ]
 
     @cached_property
@@ -185,6 +203,14 @@ class Browser:
             for parent in parents or [ex.THING.iri]:
                 found[parent].append(iri)
         return found
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return "".join(
+        it for it in unicodedata.normalize("NFKD", text) if not unicodedata.combining(it)
+    ).casefold()
 
 
 def _cut(items: list[Any], shown: Any = str) -> Json:

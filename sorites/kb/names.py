@@ -16,6 +16,7 @@ from sorites.logic.vocabulary import Kind
 
 _PROPERTIES = (Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY)
 _LABELS = (LABEL, SKOS + "prefLabel")
+_ANY_LABELS = (*_LABELS, SKOS + "altLabel")
 _MOST_LISTED = 8
 _Index = dict[str, list[str]]
 
@@ -42,6 +43,11 @@ class Names:
     def label(self, iri: str) -> str:
         """The English or untagged label, else the local name."""
         return self._english_label(iri) or local_name(iri)
+
+    def labels(self, iri: str) -> list[Literal]:
+        """Every label that `resolve` takes, in any language."""
+        values = (value for each in _ANY_LABELS for value in self._ontology.annotations(each).get(iri, ()))
+        return [*dict.fromkeys(it for it in values if isinstance(it, Literal) and it.lexical.strip())]
 
     def short(self, iri: str) -> str:
         """The most readable spelling that names this entity alone."""
@@ -142,7 +148,7 @@ class Names:
     @cached_property
     def _loosely_labelled(self) -> _Index:
         index = defaultdict(list)
-        for label, iri in self._labels(*_LABELS, SKOS + "altLabel"):
+        for label, iri in self._labels(*_ANY_LABELS):
             index[label.casefold()].append(iri)
         return index
 

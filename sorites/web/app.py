@@ -51,7 +51,8 @@ def create_app(services: Services, hosts: Collection[str]) -> FastAPI:
 
     @app.post("/api/ask")
     async def ask(request: Request, question: str = "", name: str = "") -> Response:
-        return await run_in_threadpool(_json, services.eyes, "ask", await body_of(request), name, question)
+        picture = await body_of(request)
+        return await run_in_threadpool(_json, services.eyes, "ask", picture, name, question, caveats=True)
 
     return app
 
@@ -61,7 +62,7 @@ def _knowledge_routes(worker: Worker) -> APIRouter:
 
     @routes.get("/overview")
     def overview() -> Response:
-        return _json(worker, "overview")
+        return _json(worker, "overview", caveats=True)
 
     @routes.get("/subclasses")
     def subclasses(iri: str, start: Count = 0) -> Response:
@@ -113,9 +114,9 @@ def _library_routes(worker: Worker) -> APIRouter:
     return routes
 
 
-def _json(worker: Worker, method: str, *arguments: object) -> Response:
+def _json(worker: Worker, method: str, *arguments: object, caveats: bool = False) -> Response:
     result, warnings = worker.call(method, *arguments)
-    return _ascii_json({"result": result, "warnings": warnings})
+    return _ascii_json({"result": result, "warnings": worker.caveats + warnings if caveats else warnings})
 
 
 def _ascii_json(value: object, status: int = 200) -> Response:

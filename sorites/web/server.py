@@ -50,7 +50,8 @@ def serve(
         )
         for worker in vars(services).values():
             stack.callback(worker.stop)
-        for warning in services.knowledge.start():
+        services.knowledge.start()
+        for warning in services.knowledge.caveats:
             warn(warning)
         host, port = listener.getsockname()[:2]
         if not ip_address(host).is_loopback:

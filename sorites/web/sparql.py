@@ -7,6 +7,7 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from sorites.kb.sparql_text import UpdateError
 from sorites.web.guards import body_of
 from sorites.web.worker import Worker
 
@@ -16,6 +17,8 @@ _FOR_ROWS = (
 )  # fmt: skip
 _FOR_GRAPHS = ("text/turtle", "application/n-triples", "application/rdf+xml", "application/ld+json")
 _READ_ONLY = "this endpoint is read-only"
+# Clients and proxies refuse a response with too much in its headers.
+_MOST_WARNINGS = 8
 
 
 def sparql_routes(worker: Worker) -> APIRouter:
@@ -25,16 +28,26 @@ def sparql_routes(worker: Worker) -> APIRouter:
     async def sparql(request: Request) -> Response:
         query, accept = await _query_of(request), request.headers.get("accept") or "*/*"
         chosen = (_preferred(accept, offered) for offered in (_FOR_ROWS, _FOR_GRAPHS))
-        found, warnings = await run_in_threadpool(worker.call, "query", query, *chosen)
+        try:
+            found, warnings = await run_in_threadpool(worker.call, "query", query, *chosen)
+        except UpdateError:
+            raise HTTPException(403, _READ_ONLY) from None
         if found is None:
             rows, graphs = ", ".join(_FOR_ROWS), ", ".join(_FOR_GRAPHS)
             raise HTTPException(406, f"SELECT and ASK come as {rows}; CONSTRUCT and DESCRIBE as {graphs}")
         response = Response(found[1], media_type=found[0], headers={"Vary": "Accept"})
-        for warning in warnings[:5]:
+        for warning in _chief(warnings, worker.caveats):
             response.headers.append("Sorites-Warning", ascii(warning)[1:-1][:500].strip())
         return response
 
     return routes
+
+
+def _chief(warnings: list[str], caveats: list[str]) -> list[str]:
+    """Of the caveats it is the last that are kept, since inconsistency is found after loading."""
+    kept = warnings[:_MOST_WARNINGS] + caveats[-_MOST_WARNINGS:]
+    left_out = len(warnings) + len(caveats) - len(kept)
+    return [*kept, f"and {left_out} more, which `sorites sparql` prints"] if left_out else kept
 
 
 async def _query_of(request: Request) -> str:

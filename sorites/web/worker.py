@@ -29,9 +29,11 @@ class Worker:
         self._make_service, self._seconds, self._room = make_service, seconds, room
         self._process: Any = None
         self._lock = Lock()
+        self.caveats: list[str] = []
+        """The warnings of making the service, which bear on all that it answers."""
 
-    def start(self) -> list[str]:
-        """Raises whatever keeps the service from being made, and returns its warnings."""
+    def start(self) -> None:
+        """Raises whatever keeps the service from being made."""
         context = get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(
@@ -40,7 +42,7 @@ class Worker:
         self._process.start()
         theirs.close()
         try:
-            return self._received(None)[1]
+            self.caveats = self._received(None)[1]
         except BaseException:
             self.stop()
             raise

@@ -4,6 +4,7 @@ from sorites import KnowledgeBase, SoritesError
 from sorites.kb import browsing
 from sorites.kb.browsing import Browser
 from sorites.kb.knowledge_base import snapshot_of
+from tests.kb.small import EX, kb_of
 from tests.paths import ROOT
 
 
@@ -23,6 +24,17 @@ def test_the_tree_has_each_class_under_its_nearest_parents(tmp_path):
     )
     with pytest.raises(SoritesError, match="not in the knowledge base"):
         browser.entity("urn:x#D")
+
+
+def test_any_label_is_completed_whatever_its_accents():
+    kb = kb_of(""":cello a :Thing1 ; rdfs:label "cello"@en, "violoncelle"@fr . :Érard a :Thing1 .
+        :v a :Thing1 ; rdfs:label "viola d'amore", "Nr: 1"@de ;
+            <http://www.w3.org/2004/02/skos/core#altLabel> "viole à cordes"@fr .""")
+    browser = Browser(snapshot_of(kb))
+    typed = {"violonc": "cello", "Era": "Érard", ":éRA": "Érard", "'viole à": "v", "'viola d\\'a": "v"}
+    for text, name in (typed | {"'viola d\\": "v", "'Nr: ": "v", "Nr: 1": "v"}).items():
+        assert [each["name"] for each in browser.complete(text)] == [name], text
+    assert browser.entity(EX + "cello")["other_labels"] == [{"text": "violoncelle", "language": "fr"}]
 
 
 def test_long_lists_come_in_parts(kitchen, monkeypatch):

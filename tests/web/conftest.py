@@ -20,6 +20,15 @@ EXTRA = f"""
 @prefix k: <{{}}> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 k:oddity a k:Fruit ; rdfs:label {json.dumps(MARKUP)} ; rdfs:comment {json.dumps(MARKUP)} .
 """
+MUSEUM = """
+@prefix : <urn:museum#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+:Brass owl:disjointWith :Woodwind . :sax a :Brass, :Woodwind .
+:Treasure owl:equivalentClass [ owl:onProperty :isPlayable ; owl:hasValue true ] ;
+    rdfs:subClassOf [ owl:onProperty :madeBy ; owl:someValuesFrom :Maker ] .
+:harp :isPlayable false ; rdfs:label "harp"@en, "harpe"@fr, "Harfe"@de .
+:viola :isPlayable true ; rdfs:label "viola d'amore"@en .
+"""
 
 
 @dataclass
@@ -74,6 +83,14 @@ def home(kitchen, tmp_path_factory):
     (home / "table.json").write_text(json.dumps(_azure("carrot", "pot", "broccoli", MARKUP)))
     Image.new("RGB", (500, 300), "tan").save(home / "table.png")
     return home
+
+
+@pytest.fixture(scope="session")
+def museum(tmp_path_factory):
+    """It is inconsistent, and has an axiom that is used only in part."""
+    (path := tmp_path_factory.mktemp("museum") / "museum.ttl").write_text(MUSEUM, "utf-8")
+    with serving("--kb", path) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -30,8 +30,9 @@ def expect():
 
 
 @pytest.fixture
-def page(browser, server, request):
+def page(browser, request):
     """In every test, no script may fail, no markup may come alive, and nothing may come from elsewhere."""
+    server = request.getfixturevalue("museum" if "museum" in request.fixturenames else "server")
     page, faults, asked = (
         browser.new_page(base_url=server.url, viewport={"width": 1280, "height": 860}),
         [],
@@ -66,6 +67,41 @@ def test_a_query_is_completed_answered_and_proved(page, expect, kitchen):
     page.get_by_role("button", name="Explain").click()
     expect(page.locator(".why h3")).to_have_text("red wine is not an answer")
     expect(page.locator(".why .proof")).to_contain_text("a part fails")
+    expect(page.locator(".notice")).to_have_count(0)
+
+
+@pytest.mark.parametrize("view", ["query?text=Treasure", "ontology"])
+def test_what_bears_on_every_answer_is_shown(page, expect, museum, view):
+    page.goto(f"/#{view}")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("inconsistent.*Brass DisjointWith Woodwind"))
+    expect(page.get_by_role("alert")).to_contain_text("sax Type Brass")
+    expect(page.get_by_role("status")).to_contain_text("answers may be missing")
+
+
+def test_why_not_reaches_the_fact_that_fails_a_definition(page, expect, museum):
+    page.goto("/#query?text=Treasure")
+    page.get_by_label("Individual").fill("harpe")
+    page.get_by_label("Individual").press("Enter")
+    expect(page.locator(".why").get_by_text("harp isPlayable false")).to_be_visible()
+
+
+def test_other_labels_are_completed_and_shown(page, expect, museum):
+    page.goto("/")
+    box = page.get_by_label("Class expression")
+    for typed, completed in [
+        ("{'viola d\\'amore', harf", "{'viola d\\'amore', harp "),
+        ("{'viola d\\'a", "{viola "),
+        ('isPlayable value "it\'s" or Trea', 'isPlayable value "it\'s" or Treasure '),
+    ]:
+        box.fill(typed)
+        page.get_by_role("option").first.click()
+        expect(box).to_have_value(completed)
+    page.goto("/#ontology")
+    page.get_by_label("Find a name").fill("harf")
+    page.get_by_role("option").filter(has_text="Harfe").click()
+    expect(page.locator(".labels")).to_have_text("Also called harpe (fr), Harfe (de)")
+    page.get_by_label("Find a name").fill("harf")
+    expect(page.get_by_role("option")).to_be_visible()
 
 
 def test_an_error_is_shown_in_place(page, expect):

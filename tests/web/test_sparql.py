@@ -66,7 +66,9 @@ def test_the_format_is_negotiated(server, query, accept, kind, start):
         ("GET", "?query=ASK{}", {"Accept": "image/png"}, None, 406, "text/csv"),
         ("POST", "", FORM, "update=CLEAR+ALL", 403, "read-only"),
         ("POST", "", {"Content-Type": "application/sparql-update"}, "CLEAR ALL", 403, "read-only"),
-        ("POST", "", DIRECT, "DELETE WHERE { ?s ?p ?o }", 400, "updates are not supported"),
+        ("POST", "", DIRECT, "DELETE WHERE { ?s ?p ?o }", 403, "read-only"),
+        ("POST", "", FORM, "query=PREFIX+a:<urn:a>+INSERT+DATA+{a:+a:+1}", 403, "read-only"),
+        ("POST", "", DIRECT, "ASK FROM <urn:x> {}", 400, "only the default graph"),
         ("POST", "", {"Content-Type": "text/plain"}, "ASK {}", 415, "application/sparql-query"),
         ("PUT", "", DIRECT, "ASK {}", 405, "Not Allowed"),
     ],
@@ -84,6 +86,17 @@ def test_it_calls_no_other_server(server):
 def test_a_misspelt_name_is_warned_of(server):
     response = server.get("/sparql", query="ASK { kitchen:lemmon ?p ?o }")
     assert "Did you mean" in response.headers["Sorites-Warning"]
+
+
+def test_every_answer_has_the_warnings_of_the_ontology(museum, server):
+    for _ in range(2):
+        partial, inconsistent = museum.get("/sparql", query="ASK {}").headers.getlist("Sorites-Warning")
+        assert "answers may be missing" in partial
+        assert "inconsistent" in inconsistent
+    misspelt = " ".join(f":a{n} ?p ?o ." for n in range(20))
+    warnings = museum.get("/sparql", query=f"ASK {{ {misspelt} }}").headers.getlist("Sorites-Warning")
+    assert warnings[-2:] == [inconsistent, "and 12 more, which `sorites sparql` prints"]
+    assert "Sorites-Warning" not in server.get("/sparql", query="ASK {}").headers
 
 
 def test_a_long_query_is_stopped_and_the_next_is_answered():

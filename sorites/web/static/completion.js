@@ -1,6 +1,8 @@
 import { api, el, kindMark } from "./dom.js";
 
 const KEYWORDS = ["and", "or", "not", "some", "only", "value", "min", "max", "exactly", "inverse", "Self", "Thing"];
+// A quoted label, a string, an IRI or a bare name. The first two may be unfinished.
+const TOKEN = /'(?:[^'\\]|\\.?)*(?<closed>')?|"(?:[^"\\]|\\.?)*"?|<[^<>\s]*>|[\p{L}\p{M}\p{N}_:-]+/gsu;
 let boxes = 0;
 
 /** A text box that offers the ontology's names for the word at the caret, or with `whole` for all its text. */
@@ -11,10 +13,11 @@ export function completing(input, { whole = false, kinds = null, onpick = () => 
   for (const [name, value] of Object.entries(attributes)) input.setAttribute(name, value);
 
   function word() {
-    const before = input.value.slice(0, input.selectionStart);
     if (whole) return input.value;
-    const isQuoted = before.split("'").length % 2 === 0;
-    return before.match(isQuoted ? /'[^']*$/ : /[\p{L}\p{N}_:-]*$/u)[0];
+    const before = input.value.slice(0, input.selectionStart);
+    const last = [...before.matchAll(TOKEN)].at(-1);
+    const isOpen = last && last.index + last[0].length === before.length && !last.groups.closed;
+    return isOpen && !/^["<]/.test(last[0]) ? last[0] : "";
   }
 
   function show(options, place = -1) {
@@ -25,7 +28,9 @@ export function completing(input, { whole = false, kinds = null, onpick = () => 
     list.replaceChildren(...options.map((option, at) => {
       const onmousedown = (event) => { event.preventDefault(); pick(option); };
       const state = { role: "option", id: `${list.id}-${at}`, "aria-selected": String(at === place), onmousedown };
-      return el("li", state, option.kind && kindMark(option), el("code", option.name), el("span.soft", option.kind ?? "keyword"));
+      const isOther = option.matched && !option.name.replaceAll("\\", "").includes(option.matched);
+      return el("li", state, option.kind && kindMark(option), el("code", option.name),
+        isOther ? el("span.matched", option.matched) : null, el("span.soft", option.kind ?? "keyword"));
     }));
   }
 

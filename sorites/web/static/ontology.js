@@ -1,3 +1,4 @@
+import { caveats } from "./caveats.js";
 import { completing } from "./completion.js";
 import { address, api, el, fold, link, rowsOf, warningsOf } from "./dom.js";
 import { proofTree } from "./proof.js";
@@ -6,10 +7,10 @@ const THING = "http://www.w3.org/2002/07/owl#Thing";
 let sidebar; // Kept from one entity to the next, so that the tree stays as it was unfolded.
 
 export async function ontologyView(state) {
-  const { result: overview } = await api("overview");
-  sidebar ??= sidebarOf(overview);
+  const overview = await api("overview");
+  sidebar ??= sidebarOf(overview.result);
   const iri = state.get("iri");
-  return el("div.split", sidebar, el("article", iri ? await entityPage(iri) : summary(overview)));
+  return el("div.split", sidebar, el("article", caveats(overview), iri ? await entityPage(iri) : summary(overview.result)));
 }
 
 function sidebarOf({ classes, properties }) {
@@ -48,10 +49,12 @@ async function entityPage(iri) {
   const fact = ({ property, value, expression }) => fold(
     [property ? link(property) : el("span.soft", "is a"), link(value), el("span.aside", "proof")],
     async () => proofTree((await api("explain", { text: expression, individual: iri })).result.proof));
+  const label = ({ text, language }, place) => [place > 0 && ", ", text, language && el("span.soft", ` (${language})`)];
   const query = entity.members && el("a", { href: address("query", { text: entity.name }) }, "Query it");
   return [
     el("h1", entity.label),
     el("p.soft", `${entity.kind} · `, el("code", entity.iri), query && [" · ", query]),
+    entity.other_labels.length > 0 && el("p.labels", el("span.soft", "Also called "), entity.other_labels.map(label)),
     warningsOf(warnings),
     entity.notes.map((note) => el("p", note)),
     part("Superclasses", entity.parents, "div.chips", chip),

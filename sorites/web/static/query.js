@@ -1,11 +1,13 @@
+import { caveats } from "./caveats.js";
 import { completing } from "./completion.js";
 import { address, api, counted, el, fill, fold, link, notice, rowsOf, warningsOf } from "./dom.js";
 import { proofTree } from "./proof.js";
 
 const PAUSE_MS = 350;
+const WHY_LEVELS = 7; // Deep enough to reach the failing fact through a rule and a definition.
 
 export async function queryView(state) {
-  const { result: overview } = await api("overview");
+  const overview = await api("overview");
   const input = el("input.expression", {
     value: state.get("text") ?? "", "aria-label": "Class expression", "data-focus": true,
     placeholder: "A class expression. Tab completes a name.",
@@ -18,7 +20,7 @@ export async function queryView(state) {
     if (!results.isConnected && results.turn) return;
     const text = input.value;
     history.replaceState(null, "", address("query", { text }));
-    return fill(results, () => (text.trim() ? answers(text) : introduction(overview)));
+    return fill(results, () => (text.trim() ? answers(text) : introduction(overview.result)));
   }
 
   input.addEventListener("input", () => {
@@ -27,7 +29,8 @@ export async function queryView(state) {
   });
   await run();
   const onsubmit = (event) => { event.preventDefault(); run(); };
-  return el("div.narrow", el("form.bar", { onsubmit }, completing(input, { onpick: run }), el("button", "Query")), results);
+  const bar = el("form.bar", { onsubmit }, completing(input, { onpick: run }), el("button", "Query"));
+  return el("div.narrow", caveats(overview), bar, results);
 }
 
 function introduction({ examples }) {
@@ -68,7 +71,7 @@ async function answers(text) {
 function fault(text, { position, message }) {
   // The server counts characters, and JavaScript halves of them.
   const characters = [...text];
-  const [, word, after] = characters.slice(position).join("").match(/^('[^']*'?|[^\s(){},]+|.?)(.*)$/s);
+  const [, word, after] = characters.slice(position).join("").match(/^('(?:[^'\\]|\\.)*'?|[^\s(){},]+|.?)(.*)$/s);
   const marked = el("code.marked", characters.slice(0, position).join(""), el("mark", word || " "), after);
   return notice("error", marked, message);
 }
@@ -79,7 +82,7 @@ function whyNot(text) {
   const ask = () => fill(verdict, async () => {
     if (!input.value.trim()) return [];
     const { about, holds, proof } = (await api("explain", { text, individual: input.value.trim() })).result;
-    return el("div.panel", el("h3", link(about), holds ? " is an answer" : " is not an answer"), proofTree(proof));
+    return el("div.panel", el("h3", link(about), holds ? " is an answer" : " is not an answer"), proofTree(proof, WHY_LEVELS));
   });
   const onsubmit = (event) => { event.preventDefault(); ask(); };
   const box = completing(input, { whole: true, kinds: ["individual"], onpick: ask });
