@@ -63,6 +63,7 @@ class Choices:
         self._inner_stops = {
             (tokens[place - 1], tokens[place + 1])
             for tokens in whole
+            if not STOPS.isdisjoint(tokens)
             for place in range(1, len(tokens) - 1)
             if tokens[place] in STOPS
         }

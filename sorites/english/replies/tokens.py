@@ -20,7 +20,7 @@ Tokens: TypeAlias = Sequence[Token]
 
 HYPHEN = "‧"
 """A hyphen inside a word, as opposed to a dash."""
-STOPS = (".", "!", "?")
+STOPS = frozenset(".!?")
 
 _VARIANTS = {
     "'": "’‘ʼ", " - ": "–—", "-": "‐‑−", " ": "_", " and ": "&", "✓": "✔✅☑", "✗": "✘❌✖", "→": "⇒⟹",
@@ -36,7 +36,7 @@ _EXPANSIONS = {
 _INNER_HYPHEN = re.compile(r"(?<=\w)-(?=\w)")
 _ABBREVIATION = re.compile(r"\b(?:i\.e|e\.g|vs)\.")
 _TOKEN = re.compile(rf"\d{{1,3}}(?:,\d{{3}})+(?!\d)|-?\d+(?:\.\d+)?|[^\W\d]+|[-.,;:!?()/=+#%<>✓✗→{HYPHEN}]")
-_UNUSUAL = re.compile(r"[^\0-\x7f]|[@^~|]")
+_UNUSUAL = re.compile(r"[@^~|\x80-\U0010ffff]")
 _EMOJI_STYLE = "\ufe0f"
 
 
@@ -67,7 +67,7 @@ def telling_signs(names: Sequence[tuple[str, str]]) -> str:
     >>> telling_signs([(name, name) for name in ("B", "B♭", "café ★")])
     '♭'
     """
-    if not any(_UNUSUAL.search(name) for _, name in names):
+    if not _UNUSUAL.search("".join([name for _, name in names])):
         return ""
     alike = defaultdict(list)
     for thing, name in names:
