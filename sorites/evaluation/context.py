@@ -9,7 +9,7 @@ from sorites.datasets.answers import IS_PRESENT, parsed
 from sorites.datasets.folder import DatasetFolder
 from sorites.datasets.records import Question, Scene
 from sorites.english.lexicon import Lexicon
-from sorites.english.narration import Narrator
+from sorites.english.narration import Narrator, stopped
 from sorites.logic import expressions as ex
 from sorites.logic.terms import Literal
 from sorites.scenes.relations import BEHIND, LEFT_OF, OPPOSITE
@@ -25,7 +25,7 @@ def scene_text(scene: Scene, folder: DatasetFolder, lexicon: Lexicon) -> str:
     for first, relation, second in (map(folder.iri, triple) for triple in scene.relations):
         related[relation].add((first, second))
         related[OPPOSITE.get(relation, relation)].add((second, first))
-    lines = [f"The picture shows only these things: {', '.join(map(lexicon.label, order))}."]
+    lines = [stopped(f"The picture shows only these things: {', '.join(map(lexicon.label, order))}")]
     for relation, words in ((LEFT_OF, "to the left of"), (BEHIND, "behind")):
         for thing in order:
             if others := [lexicon.label(other) for other in order if (thing, other) in related[relation]]:

@@ -73,6 +73,11 @@ class GeneratedBenchmark(Benchmark):
         kb, lexicon = self.dataset.knowledge_base(), self.lexicon
         names: dict[str, tuple[str, ...]] = dict.fromkeys(sorted(self._answers - {"none"}), ())
         individuals = sorted(kb.ontology.entities(Kind.INDIVIDUAL))
+        if strays := names.keys() - set(map(lexicon.label, individuals)):
+            warn(
+                f"{self.folder} has the answer {min(strays)!r}, which names nothing in its ontology, "
+                "so right replies may be marked wrong: run `sorites verify`"
+            )
         return names | lexicon.spellings(
             iri for iri in individuals if iri in self.objects or lexicon.label(iri) in names
         )

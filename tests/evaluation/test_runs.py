@@ -49,6 +49,16 @@ def test_a_resumed_run_asks_only_what_failed_was_torn_or_is_new(dataset, tmp_pat
     assert len({json.loads(line)["id"] for line in replies.read_bytes().splitlines()}) == 8
 
 
+def test_an_answer_that_names_nothing_in_the_ontology_is_warned_of(own_dataset, tmp_path):
+    path = own_dataset / "questions.jsonl"
+    rows = [json.loads(line) for line in path.read_text().splitlines()]
+    next(row for row in rows if row["kind"] == "which")["answer"] = ["apple (old name)"]
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    with pytest.warns(SoritesWarning) as caught:
+        evaluate(own_dataset, Counting(), tmp_path / "run", limit=2, condition=TEXT)
+    assert any("has the answer 'apple (old name)'" in str(each.message) for each in caught)
+
+
 def test_a_run_refuses_to_become_another(own_dataset, tmp_path):
     run = tmp_path / "run"
     evaluate(own_dataset, Counting(), run, limit=2, condition=TEXT)

@@ -11,7 +11,7 @@ from sorites.answering.meanings import Meanings, words_of
 from sorites.answering.protocol import Problem
 from sorites.answering.symbolic import SymbolicAnswerer
 from sorites.english import dictionary as dic
-from sorites.english.narration import Narrator
+from sorites.english.narration import Narrator, stopped
 from sorites.english.reader import Ambiguous, Unreadable
 from sorites.english.replies.stance import NoAnswer
 from sorites.logic import axioms as ax
@@ -60,7 +60,8 @@ class Knower:
     def about(self, image: Path, problem: Problem) -> Knowledge:
         with self._lock:
             picture = self.symbolic.look(image)
-            seen = [f"Seen: {', '.join(it.label for it in picture.objects)}."] if picture.objects else []
+            labels = ", ".join(it.label for it in picture.objects)
+            seen = [stopped(f"Seen: {labels}")] if labels else []
             try:
                 conclusion = self.symbolic.ask(image, problem.question, problem.choices).conclusion
             except (Unreadable, Ambiguous):
@@ -69,7 +70,7 @@ class Knower:
         if conclusion.answer is UNKNOWN:
             return Knowledge(" ".join([*seen, *reasons]))
         answer = ", ".join(conclusion.answer)
-        text = " ".join([*seen, *reasons, f"So the answer is: {answer}."])
+        text = " ".join([*seen, *reasons, stopped(f"So the answer is: {answer}")])
         return Knowledge(text, answer, conclusion.reading.kind if conclusion.is_settled else None)
 
     def _reasons(self, proofs: tuple[Proof, ...]) -> list[str]:
