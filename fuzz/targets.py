@@ -14,6 +14,7 @@ from sorites.kb.formats.detect import Syntax, sniff
 from sorites.kb.formats.ntriples import read_regular_ntriples
 from sorites.kb.loading import read_triples, table_triples
 from sorites.kb.ontology import Ontology
+from sorites.kb.sparql_text import check_is_query, check_names_no_graph
 from sorites.kb.terms import Terms
 from sorites.logic.namespaces import XSD
 from sorites.logic.parsing import parse_rules
@@ -30,7 +31,9 @@ _DATATYPES = (
     "hexBinary", "base64Binary", "anyURI", "token", "unsignedByte", "dayTimeDuration",
 )  # fmt: skip
 _kitchen = cache(KnowledgeBase.kitchen)
-_replies = ReplyReader({"apple": ["apples"], "red wine": [], "egg": ["eggs"]}, ["apple pie"])
+_replies = ReplyReader(
+    {"apple": ["apples"], "red wine": [], "egg": ["eggs"], "St. Louis": [], "B": [], "B♭": []}, ["apple pie"]
+)
 
 
 def _text(data):
@@ -92,9 +95,14 @@ def literal(data):
 def reply(data):
     for kind in ("which", "count", "exists", "all"):
         _replies.read(_text(data), kind, "Which apples are here?")
-    _replies.read(_text(data), "why", "Why?", ("it is not red", "it is an egg"))
+    _replies.read(_text(data), "why", "Why?", ("it is not red", "it is an egg", "it is in Washington, D.C."))
     read_phrase(_text(data))
     read_thought(Reply(_text(data)))
+
+
+def sparql(data):
+    check_is_query(_text(data))
+    check_names_no_graph(_text(data))
 
 
 @cache
@@ -150,7 +158,10 @@ SEEDS = {
     literal: lambda: [
         "-1.5E3", "2024-02-29T24:00:00.5+14:00", "-P1Y2M3DT4H5M6.7S", "QUJD", r"[\p{L}-[a]]{1,3}\i\d*|(b)",
     ],
+    sparql: lambda: ['BASE <x#> ASK { ?x a:graph """GRAPH""" SERVICE <y> { GRAPH ?g {} } } # FROM'],
     reply: lambda: [
+        '{"rationale": "It is red.", "guesses": [{"answer": "St. Louis"}]}',
+        "## Rationale\nIt is red.\n<guesses>B♭</guesses>\n| Guess |\n|---|\n| 2 |",
         "<think>a</think>**Answer:** two apples, but not the egg.\n- [x] red wine\n| egg | no |",
         '{"rationales": ["a"], "answer": ["B"]} \\boxed{3} or maybe twenty-one. (A) Yes, none.',
     ],
