@@ -10,7 +10,7 @@ import pytest
 from sorites.answering.specs import load_answerer
 from sorites.datasets.folder import DatasetFolder
 from sorites.evaluation import Condition, ModelSettings, score
-from sorites.evaluation.runner import ask_all
+from sorites.evaluation.runner import ask_all, recorder
 from sorites.evaluation.runs import RunFolder, RunRecord
 from sorites.evaluation.sources import open_folder
 from sorites.generator import generate
@@ -101,7 +101,8 @@ def test_asking(compare, note, kitchen, tmp_path, monkeypatch, scene):
             answerer = load_answerer("openai:any", settings, list)
             start, busy = time.perf_counter(), time.process_time()
             with run.recording(RunRecord("any", "", "", "all")) as log:
-                ask_all(items, pose, answerer, log, WORKERS, lambda _: None)
+                problems = ((item.id, pose(item)) for item in items)
+                ask_all(problems, answerer, recorder(log, lambda _: None), WORKERS)
             return time.perf_counter() - start, time.process_time() - busy
 
         load_answerer("openai:any", settings, list)
