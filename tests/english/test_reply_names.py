@@ -123,3 +123,49 @@ def test_a_sign_may_be_spelt_out_and_one_that_tells_nothing_left_off():
     for spelling in ("horn in B flat", "horn in B-flat", "horn in Bb", "horn in B♭ 🎺"):
         assert reader.read(f"♭ The {spelling}.", "which") == ("horn in B♭",)
     assert reader.read("Acme and the cafe.", "which") == ("Acme®", "café")
+
+
+LIKE_MARKUP = (
+    "C*-algebra", "E*Trade", "M*A*S*H", "Ke$ha", "A$AP Rocky", "Hawai`i", "int[]", "set{}", ">50K", "# of legs",
+    "__init__", "US$ bond", "IDA*", "*nix",
+)  # fmt: skip
+
+
+@pytest.mark.parametrize("name", LIKE_MARKUP)
+def test_a_name_that_looks_like_markup_is_found(name):
+    reader = ReplyReader(dict.fromkeys((*LIKE_MARKUP, "harp"), ()))
+    choices = ("it is old", f"it is near {name}", f"it is not near {name}", "it is near the harp")
+    for way in WAYS:
+        assert reader.read(way.format(f"{name} and harp"), "which", "Which are old?") == (name, "harp"), way
+        for knowing in (reader, ReplyReader({}, LIKE_MARKUP)):
+            for choice in choices:
+                assert knowing.read(way.format(choice), "why", "Why?", choices) == (choice,), way
+
+
+@pytest.mark.parametrize(
+    ("reply", "things"),
+    [
+        ("It is RRT*.", ["RRT*"]),
+        ("Answer: RRT*", ["RRT*"]),
+        (r"It is RRT\*.", ["RRT*"]),
+        ("It is `RRT*`.", ["RRT*"]),
+        ("It is **RRT***.", ["RRT*"]),
+        ("It is **RRT**.", ["RRT"]),
+        ("It is *RRT*.", ["RRT"]),
+        ("**Answer:** RRT* and RRT", ["RRT*", "RRT"]),
+        ("They are **RRT*, B*-tree and RRT**.", ["RRT*", "B*-tree", "RRT"]),
+        ("* B*-tree\n* RRT*\n* **B-tree**", ["B*-tree", "RRT*", "B-tree"]),
+        ("They are Theta and the trie*.", ["Theta*", "trie"]),
+    ],
+)
+def test_a_star_tells_things_apart_unless_it_is_emphasis(reply, things):
+    reader = ReplyReader(dict.fromkeys(("RRT", "RRT*", "B-tree", "B*-tree", "Theta*", "trie"), ()))
+    assert reader.read(reply, "which", "Which are fast?") == tuple(things)
+
+
+def test_a_star_tells_choices_apart():
+    choices = ("it extends RRT", "it extends RRT*")
+    for reader in (ReplyReader({"RRT": (), "RRT*": ()}), ReplyReader({}, ("RRT", "RRT*"))):
+        for choice in choices:
+            for way in WAYS:
+                assert reader.read(way.format(choice), "why", choices=choices) == (choice,), way

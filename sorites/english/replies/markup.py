@@ -27,7 +27,11 @@ _HEADING_MARK = re.compile(r"^[ \t]*(?:#+[ \t]|>+)", re.MULTILINE)
 _TABLE_ROW = re.compile(r"^[ \t]*\|([^|\n]*)\|?(.*)$", re.MULTILINE)
 _EMPHASIS = re.compile(r"[*`$]+|\\[()\[\],;! ]|(?<!\w)_+|_+(?!\w)")
 _CHECKBOX = re.compile(r"(?<=[-*] )\[([ xX])\](?= \S)")
-_EMPTY_SET = re.compile(r"\[\s*\]|\{\s*\}|∅|\\emptyset|\\varnothing")
+_EMPTY_SET = re.compile(r"(?<!\w)(?:\[\s*\]|\{\s*\})|∅|\\emptyset|\\varnothing")
+_STARS = re.compile(r"\\\*|\*+|\n")
+
+OWN_STAR = "∗"
+"""An asterisk that belongs to a word, and so outlives the Markdown."""
 
 
 def plain_text(reply: str, answer_only: bool = True) -> str:
@@ -47,6 +51,35 @@ def plain_text(reply: str, answer_only: bool = True) -> str:
     text = _EMPHASIS.sub("", _STAR_BULLET.sub(r"\1-", text))
     text = _HEADING_MARK.sub("", _HEADING.sub(r"\1:", text))
     return _TABLE_ROW.sub(_row_as_bullet, text).strip()
+
+
+def with_own_stars(text: str) -> str:
+    """Mark each asterisk after a word that closes no emphasis.
+
+    >>> with_own_stars("**RRT*** and *RRT*").replace(OWN_STAR, " star")
+    '**RRT star** and *RRT*'
+    """
+    opened = 0
+
+    def mark(run: re.Match[str]) -> str:
+        nonlocal opened
+        stars, before, after = (
+            len(run[0]),
+            text[run.start() - 1 : run.start()],
+            text[run.end() : run.end() + 1],
+        )
+        if run[0] == "\\*":
+            return OWN_STAR
+        if run[0] == "\n" or stars == opened:
+            opened = 0
+        elif before.isalnum():
+            closing, opened = (opened, 0) if stars > opened else (0, opened)
+            return OWN_STAR * (stars - closing) + "*" * closing
+        elif after.strip():
+            opened = stars
+        return run[0]
+
+    return _STARS.sub(mark, text)
 
 
 def without_thoughts(reply: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from sorites.english.replies.markup import OWN_STAR, with_own_stars
 from sorites.english.replies.tokens import HYPHEN, STOPS, Name, Token, telling_signs, tokenise
 from sorites.english.replies.words import FILLERS, FUNCTION_WORDS, words
 
@@ -47,6 +48,7 @@ class Names:
         labels, others = [(label, label) for label in things], [(phrase, phrase) for phrase in phrases]
         synonyms = [(label, name) for label, names in things.items() for name in names]
         self._signs = telling_signs([*labels, *synonyms, *others])
+        self._signs += OWN_STAR * _stars_tell([*labels, *synonyms, *others])
         self._symbols = {sign for sign in self._signs if not sign.isalnum()}
         guesses = []
         for rank, named in enumerate((labels, synonyms)):
@@ -54,7 +56,8 @@ class Names:
                 if key := self._key(name):
                     self._add(key, rank, label)
                     self._note_stops(name)
-                    guesses += [(guess, label) for guess in (*_guesses(key), *self._respelt(name))]
+                    ways = (*_guesses(key), *self._respelt(name), *self._unmarked(name))
+                    guesses += [(guess, label) for guess in ways]
         first_words = set(self._trie)
         for key, label in guesses:
             self._add(key, 2, label)
@@ -74,7 +77,11 @@ class Names:
             self._add(key, 3, _Phrase())
 
     def _key(self, name: str) -> list[str]:
-        return [token for token in tokenise(name, self._signs) if token != HYPHEN]
+        return [token for token in tokenise(self.starred(name), self._signs) if token != HYPHEN]
+
+    def starred(self, text: str) -> str:
+        """Keep a word's own asterisks, if they tell two names apart."""
+        return with_own_stars(text) if OWN_STAR in self._signs else text
 
     def _respelt(self, name: str) -> Iterator[list[str]]:
         """Without its full stops, or with its signs in words."""
@@ -87,6 +94,11 @@ class Names:
         # An accent that tells two other names apart may still be left off this one.
         if any(sign.isalpha() and sign in name.casefold() for sign in self._signs):
             yield [token for token in tokenise(name, "".join(self._symbols)) if token != HYPHEN]
+
+    def _unmarked(self, name: str) -> Iterator[list[str]]:
+        """Without its asterisks, or without a first mark that would be taken for a heading or a quotation."""
+        keys = (self._key(way) for way in (name.replace("*", " "), name.lstrip("#>")) if way != name)
+        yield from (key for key in keys if not _is_ordinary(key))
 
     def _note_stops(self, name: str) -> None:
         if _STOP.search(name):
@@ -105,7 +117,7 @@ class Names:
         if self._closings:
             # The stop of "Ltd." ends the sentence too, if a capital follows.
             text = _BEFORE_A_CAPITAL.sub(lambda it: it[0] + "." * (it[0].lower() in self._closings), text)
-        marked = self._mark(tokenise(text, self._signs + signs), present)
+        marked = self._mark(tokenise(self.starred(text), self._signs + signs), present)
         if self._symbols:
             return [token for token in marked if token not in self._symbols or str(token) in signs]
         return marked
@@ -155,6 +167,12 @@ class Names:
             if None in node and after != HYPHEN and not (ordinary and after not in _AFTER_A_NAME):
                 found = (place + 1, node[None])
         return found
+
+
+def _stars_tell(names: list[tuple[str, str]]) -> bool:
+    """Whether two things would share a name without their asterisks. Each pair is a thing and a name."""
+    starred = {(*tokenise(name),): thing for thing, name in names if "*" in name}
+    return bool(starred) and any(starred.get((*tokenise(name),), thing) != thing for thing, name in names)
 
 
 def _guesses(key: list[str]) -> Iterator[list[str]]:

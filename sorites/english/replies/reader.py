@@ -72,7 +72,7 @@ class ReplyReader:
         """
         if verbatim := self._verbatim(reply.strip(), kind, choices):
             return verbatim
-        text = _shortened(plain_text(reply))
+        text = _shortened(plain_text(self._names.starred(reply)))
         if verbatim := self._verbatim(_closing_answer(text), kind, choices):
             return verbatim
         asked = Asked(question, self._names)

@@ -24,7 +24,7 @@ STOPS = frozenset(".!?")
 
 _VARIANTS = {
     "'": "’‘ʼ", " - ": "–—", "-": "‐‑−", " ": "_", " and ": "&", "✓": "✔✅☑", "✗": "✘❌✖", "→": "⇒⟹",
-    ",": "、", ".": "。",
+    ",": "、", ".": "。", "": "*`$",
 }  # fmt: skip
 _SPELLINGS = {ord(variant): plain for plain, variants in _VARIANTS.items() for variant in variants}
 _CONTRACTION = re.compile(r"\b(?:can'?t|cannot|won't)\b|n't\b|(?<=\w)'(?:s|re|m|ll|d|ve)\b|[-=]>")
