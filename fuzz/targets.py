@@ -32,7 +32,8 @@ _DATATYPES = (
 )  # fmt: skip
 _kitchen = cache(KnowledgeBase.kitchen)
 _replies = ReplyReader(
-    {"apple": ["apples"], "red wine": [], "egg": ["eggs"], "St. Louis": [], "B": [], "B♭": []}, ["apple pie"]
+    {"apple": ["apples"], "red wine": [], "egg": ["eggs"], "St. Louis": [], "B": [], "B♭": []},
+    ["apple pie", "B*"],
 )
 
 

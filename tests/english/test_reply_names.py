@@ -1,5 +1,7 @@
 """Replies whose names hold full stops, initials and symbols."""
 
+import json
+
 import pytest
 
 from sorites.english.replies.reader import ReplyReader, read_phrase
@@ -126,14 +128,15 @@ def test_a_sign_may_be_spelt_out_and_one_that_tells_nothing_left_off():
 
 
 LIKE_MARKUP = (
-    "C*-algebra", "E*Trade", "M*A*S*H", "Ke$ha", "A$AP Rocky", "Hawai`i", "int[]", "set{}", ">50K", "# of legs",
-    "__init__", "US$ bond", "IDA*", "*nix",
+    "C*-algebra", "E*Trade", "M*A*S*H", "Ke$ha", "A$AP Rocky", "Hawai`i", "int[]", "set{}", ">50K",
+    "# of legs", "__init__", "US$ bond", "IDA*", "*nix", "benzo[a]pyrene",
 )  # fmt: skip
 
 
 @pytest.mark.parametrize("name", LIKE_MARKUP)
 def test_a_name_that_looks_like_markup_is_found(name):
     reader = ReplyReader(dict.fromkeys((*LIKE_MARKUP, "harp"), ()))
+    assert reader.read(json.dumps({"answer": [name, "harp"]}, indent=2), "which") == (name, "harp")
     choices = ("it is old", f"it is near {name}", f"it is not near {name}", "it is near the harp")
     for way in WAYS:
         assert reader.read(way.format(f"{name} and harp"), "which", "Which are old?") == (name, "harp"), way

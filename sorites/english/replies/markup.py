@@ -16,8 +16,11 @@ _ITEM_TAG = re.compile(r"<li>", re.IGNORECASE)
 _TAG = re.compile(r"</?(?:b|i|p|u|s|em|li|strong|code|span|div|output|response)>|<\|\w+\|>|<end_of_\w+>")
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|mathbf)\{([^{}]*)\}")
 _BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}")
+_STRING = r'"(?:[^"\\]|\\.)*"'
 _JSON_ANSWER = re.compile(
-    r"""["'](?:final[_ ]?)?answers?["']\s*:\s*(\[[^\]]*\]|"(?:[^"\\]|\\.)*"|'[^']*'|[\w.]+)""", re.IGNORECASE
+    r"""["'](?:final[_ ]?)?answers?["']\s*:\s*"""
+    rf"""(\[\s*{_STRING}(?:\s*,\s*{_STRING})*\s*\]|\[[^\]]*\]|{_STRING}|'[^']*'|[\w.]+)""",
+    re.IGNORECASE,
 )
 _FENCE = re.compile(r"^[ \t]*```[a-z]*[ \t]*$", re.MULTILINE)
 _STRUCK = re.compile(r"~~[^~\n]*~~")
