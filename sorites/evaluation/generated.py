@@ -213,7 +213,14 @@ class GeneratedBenchmark(Benchmark):
 
     @cached_property
     def _reader(self) -> ReplyReader:
-        return ReplyReader(self.names, self.phrases)
+        reader = ReplyReader(self.names, self.phrases)
+        asked = {label for item in self.items if item.kind == "which" for label in item.answer}
+        if misread := sorted(filter(reader.misreads, asked - {"none"})):
+            warn(
+                f"{len(misread)} of the names in {self.folder}, such as {misread[0]!r}, cannot always be "
+                "found in a reply, so right replies may be marked wrong: give them plainer labels"
+            )
+        return reader
 
 
 def folder_of(benchmark: Benchmark) -> DatasetFolder | None:

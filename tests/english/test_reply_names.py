@@ -172,3 +172,19 @@ def test_a_star_tells_choices_apart():
         for choice in choices:
             for way in WAYS:
                 assert reader.read(way.format(choice), "why", choices=choices) == (choice,), way
+
+
+@pytest.mark.parametrize("name", ["I Can't Help Myself", "I Can’t Help Myself", "No Image"])
+def test_a_name_that_reads_as_a_refusal_is_none(name):
+    reader = ReplyReader({name: (), "Yesterday": ()})
+    assert reader.read(f"{name} and Yesterday.", "which", "Which are songs?") == (name, "Yesterday")
+    assert not reader.misreads(name)
+    assert ReplyReader({}, [name]).read(f"Yes, {name} is one.", "exists", "Is any a song?") == ("yes",)
+    for refusal in ("I can't help with that.", "There is no image.", f"I cannot answer about {name}."):
+        assert reader.read(refusal, "which", "Which are songs?") is NoAnswer.REFUSED
+
+
+def test_the_reader_knows_which_names_it_would_miss():
+    names = (*STOPPED, *LIKE_MARKUP, "<br>", "<b>old</b> harp")
+    reader = ReplyReader(dict.fromkeys(names, ()))
+    assert list(filter(reader.misreads, names)) == ["<br>", "<b>old</b> harp"]

@@ -59,6 +59,16 @@ def test_an_answer_that_names_nothing_in_the_ontology_is_warned_of(own_dataset, 
     assert any("has the answer 'apple (old name)'" in str(each.message) for each in caught)
 
 
+def test_an_answer_that_could_not_be_found_in_a_reply_is_warned_of(own_dataset, tmp_path):
+    path = own_dataset / "questions.jsonl"
+    rows = [json.loads(line) for line in path.read_text().splitlines()]
+    next(row for row in rows if (row["kind"], row["split"]) == ("which", "test"))["answer"] = ["<br>"]
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    with pytest.warns(SoritesWarning) as caught:
+        evaluate(own_dataset, Counting(), tmp_path / "run", limit=2, condition=TEXT)
+    assert any("such as '<br>', cannot always be found" in str(each.message) for each in caught)
+
+
 def test_a_run_refuses_to_become_another(own_dataset, tmp_path):
     run = tmp_path / "run"
     evaluate(own_dataset, Counting(), run, limit=2, condition=TEXT)

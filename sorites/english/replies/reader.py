@@ -56,7 +56,9 @@ class ReplyReader:
         `phrases` are other names, such as "pumpkin soup", inside which a thing's name does not count.
         """
         self._labels = frozenset(things or ())
+        phrases = tuple(phrases)
         self._names = Names(things or {}, phrases)
+        self._like_refusals = sorted(filter(_refuses, (*self._labels, *phrases)), key=len, reverse=True)
 
     def read(
         self,
@@ -92,9 +94,16 @@ class ReplyReader:
         sentences = sentences_of(text, tokens_of)
         if (stated := _stated_answer(sentences, read)) is not None:
             return stated
-        if _REFUSAL.search(text.replace("’", "'")):
+        for name in self._like_refusals:
+            text = text.replace(name, "it")
+        if _refuses(text):
             return NoAnswer.REFUSED
         return read(sentences) or NoAnswer.UNREADABLE
+
+    def misreads(self, label: str) -> bool:
+        """Whether a plain reply that gives this thing would be taken for anything else."""
+        replies = (f"Answer: {label}", f"It is {label}.")
+        return any(self.read(reply, "which", present=(label,)) != (label,) for reply in replies)
 
     def _verbatim(self, reply: str, kind: str, choices: Sequence[str]) -> tuple[str, ...] | None:
         """Most replies are just the answer, and this also reads any label, however oddly it is spelt."""
@@ -114,12 +123,16 @@ def read_phrase(reply: str) -> str | NoAnswer:
     text = plain_text(reply)
     if stated := _STATED_PHRASE.findall(text):
         text = stated[-1]
-    elif _REFUSAL.search(text.replace("’", "'")):
+    elif _refuses(text):
         return NoAnswer.REFUSED
     elif lines := [line for line in text.split("\n") if line.strip()]:
         text = lines[-1] if len(lines[-1].split()) < len(lines[0].split()) else lines[0]
     phrase = _AFTER_A_PHRASE.sub("", text[:_LONGEST_READ].strip()).strip(" \"'“”").removesuffix(".")
     return " ".join(phrase.lower().split()) or NoAnswer.UNREADABLE
+
+
+def _refuses(text: str) -> bool:
+    return _REFUSAL.search(text.replace("’", "'")) is not None
 
 
 def _closing_answer(text: str) -> str:
