@@ -3,13 +3,16 @@
 import gzip
 import subprocess
 import sys
+from functools import partial
 from itertools import count
 
+import pyoxigraph as ox
 import pytest
 
 from benchmarks import peers, workloads
 from benchmarks.workloads import EX
 from sorites import KnowledgeBase
+from sorites.kb.io.oxigraph import quads_of
 from sorites.logic.expressions import Class, Role
 
 pytestmark = [
@@ -51,15 +54,36 @@ def test_memory_for_a_million_triples(note, data, tmp_path):
     note(f"Peak memory for LUBM(1) x 10: {int(subprocess.check_output(command)) / 1024:.0f} MB")
 
 
-def test_adding_one_fact(compare, data):
-    case, files = "LUBM(1): add one fact", (data / "lubm/univ-bench.owl", data / "lubm/lubm1.nt.gz")
-    kb, numbers = KnowledgeBase.load(*files), count()
-    department = "<http://www.Department0.University0.edu>"
-    compare(
-        case, "sorites", lambda: kb.add(f"<{EX}new{next(numbers)}> <{UB}headOf> {department} ."), rounds=20
-    )
-    compare(case, "a full load", lambda: KnowledgeBase.load(*files))
-    assert f"{EX}new0" in kb.query("memberOf some Department")
+def test_one_change(compare, data, tmp_path):
+    """In wall time, since SPARQL is answered by another process."""
+    files = data / "lubm/univ-bench.owl", workloads.lubm_copies(data, 6, tmp_path / "lubm.nt")
+    kb, department = KnowledgeBase.load(*files), "http://www.Department0.University0.edu"
+    heads, new, old = f"SELECT ?x {{ ?x <{UB}worksFor> <{department}> }}", count(), count()
+    before = len(kb.sparql(heads))
+
+    def add():
+        kb.add(f"<{EX}new{next(new)}> <{UB}headOf> <{department}> .")
+        return len(kb.sparql(heads))
+
+    def remove():
+        kb.remove(f"<{department}/FullProfessor{next(old)}> <{UB}worksFor> <{department}> .")
+
+    for name, change in (("add one fact, then ask in SPARQL", add), ("remove one fact", remove)):
+        compare(case := f"100,000 individuals: {name}", "sorites", change, rounds=5, clock="wall")
+        compare(case, "a full load", lambda: KnowledgeBase.load(*files), clock="wall")
+    assert add() == before + 1
+
+
+def test_one_witness(compare, tmp_path):
+    rule = "Person(?a) ^ Person(?b) ^ age(?a, ?x) ^ age(?b, ?y) ^ swrlb:greaterThan(?x, ?y) -> Elder(?a)"
+    for people, name in ((40_000, "sorites"), (4_000, "a tenth of the people")):
+        (kb := KnowledgeBase()).add(
+            ":Elder a owl:Class . " + "".join(f":p{n} a :Person ; :age {n} ." for n in range(people))
+        )
+        view = compare(
+            "A rule that needs one witness, on 40,000 people", name, partial(kb.with_facts, rules=rule)
+        )
+        assert len(view.query("Elder")) == people - 1
 
 
 def test_owl2bench(compare, data, tmp_path):
@@ -88,7 +112,7 @@ def test_transitive_chain(compare, tmp_path):
 def test_kitchen_query(compare, kitchen):
     case, times = "Kitchen: a parsed three-clause query, answers as IRIs", 2000
     expression = kitchen.parse("Fruit and hasTaste value sweet and not (hasColor value red)")
-    store = kitchen._state.store
+    (store := ox.Store()).extend(quads_of(kitchen._state.triples(inferred=True)))
 
     def ours():
         return [kitchen.query(expression).iris for _ in range(times)][-1]

@@ -1,9 +1,13 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import ast
 import doctest
+import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -41,6 +45,39 @@ def test_every_form_in_the_table_of_expressions_parses(kitchen):
             {kitchen.query(text).iris for text in re.findall("`(.*?)`", cell)} for cell in (words, symbols)
         ]
         assert answers[0] == answers[1], words
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("column", "start"),
+    [
+        pytest.param(1, "from owlready2 import *", marks=pytest.mark.needs("owlready2", "java")),
+        (2, "from sorites import KnowledgeBase"),
+    ],
+)
+def test_twenty_jobs_side_by_side(column, start, tmp_path):
+    lines = text_of(ROOT / "docs/owlready2.md").splitlines()
+    rows, script = [line[1:].split("|") for line in lines if line.startswith("| ") and "`" in line], [start]
+    assert len(rows) == 20
+    for row in rows:
+        *first, last = re.findall("`(.*?)`", row[column])
+        script += [*first, f"assert ({last}) == {gives}" if (gives := row[3].strip(" `")) else last]
+    subprocess.run([sys.executable, "-c", "\n".join(script)], cwd=tmp_path, check=True)
+
+
+@pytest.mark.needs("pandas")
+@pytest.mark.slow
+def test_the_notebook_shows_what_it_gives(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT / "examples")
+    cells, names = json.loads(text_of(ROOT / "examples/staff.ipynb"))["cells"], {}
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        for statement in ast.parse("".join(cell["source"])).body:
+            exec(compile(ast.Interactive([statement]), "cell", "single"), names)
+        (output,) = cell["outputs"]
+        assert (
+            capsys.readouterr().out.split()
+            == "".join(output.get("text") or output["data"]["text/plain"]).split()
+        )
 
 
 def commands_in(page):

@@ -1,15 +1,20 @@
 """What `check` finds."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from textwrap import indent
 
+import numpy as np
+
 from sorites.kb.io.mapping.axiom_reader import Unusable
 from sorites.kb.lint import LintFinding, find_slips
+from sorites.kb.ontology import Ontology
 from sorites.kb.reasoners.rl.prover import Prover
 from sorites.kb.state import State
 from sorites.logic.axioms import Contradiction, SubClassOf
 from sorites.logic.expressions import NOTHING, Class
+from sorites.logic.namespaces import TYPE
 from sorites.logic.proofs import Proof
 from sorites.logic.syntax.printing import show
 
@@ -19,6 +24,7 @@ _VERDICTS = {
     None: "Cannot tell whether it is consistent: neither a contradiction nor a model was found.",
 }
 _MOST_PROOFS = 5
+_OF_A_SHAPE = re.compile(r"http://www\.w3\.org/ns/shacl#(NodeShape|PropertyShape|target|path|property)")
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,6 +40,8 @@ class Checkup:
     """Why, for each of those."""
     undecided: frozenset[str]
     """The classes of which that could not be told."""
+    shapes: int
+    """How many SHACL shapes there are. They are no part of OWL, and are not checked."""
     _state: State = field(compare=False)
 
     def to_json(self) -> dict[str, object]:
@@ -47,6 +55,7 @@ class Checkup:
             "unsatisfiable": None if self.unsatisfiable is None else sorted(self.unsatisfiable),
             "proofs": {iri: proof.to_json() for iri, proof in self.proofs.items()},
             "undecided": sorted(self.undecided),
+            "unchecked_shapes": self.shapes,
         }
 
     def __repr__(self) -> str:
@@ -70,6 +79,9 @@ class Checkup:
             if lines
         )
         but = f" {len(empty):,} class{'es' * (len(empty) > 1)} can have no member." if empty else ""
+        if self.shapes:
+            count = f"{self.shapes:,} SHACL shapes were" if self.shapes > 1 else "SHACL shape was"
+            but += f" Its {count} not checked: use a SHACL validator."
         return "\n\n".join([_VERDICTS[self.consistent] + but, *listed])
 
 
@@ -93,5 +105,24 @@ def check(state: State, complete: bool, time_limit: float | None) -> Checkup:
         for rule in state.blocked
     ]
     return Checkup(
-        consistent, contradictions, state.unusable, tuple(slips), unsatisfiable, proofs, undecided, state
+        consistent,
+        contradictions,
+        state.unusable,
+        tuple(slips),
+        unsatisfiable,
+        proofs,
+        undecided,
+        _shapes(state.ontology),
+        state,
     )
+
+
+def _shapes(ontology: Ontology) -> int:
+    """Those that no other shape holds. A shape need not be declared, so any use of the vocabulary counts."""
+    terms, (subjects, predicates, values) = ontology.terms, ontology.rows.T
+    keys = np.where(predicates == terms.find(TYPE), values, predicates)
+    used = np.flatnonzero(terms.mask(keys))
+    is_shacl = terms.mask(
+        used[np.array([bool(_OF_A_SHAPE.match(str(it))) for it in terms.decode(used)], bool)]
+    )[keys]
+    return int((terms.mask(subjects[is_shacl]) & ~(terms.mask(values) & terms.is_blank)).sum())

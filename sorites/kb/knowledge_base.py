@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from sorites.kb.query.classes import Classes
     from sorites.kb.query.sparql.results import Results
     from sorites.kb.reasoners.protocol import Classification
+    from sorites.kb.terms import Mask
     from sorites.kb.unrolling import UnrolledRow
     from sorites.logic.axioms import Axiom
     from sorites.logic.proofs import Proof
@@ -320,15 +321,21 @@ class KnowledgeBase:
 
     @_in_turn
     def sparql(
-        self, query: str, bindings: Mapping[str, object] | None = None, *, allow_network: bool = False
+        self,
+        query: str,
+        bindings: Mapping[str, object] | None = None,
+        *,
+        allow_network: bool = False,
+        time_limit: float | None = None,
     ) -> Results:
         """SPARQL 1.1 over asserted and inferred facts. The files' prefixes are already declared.
 
         `bindings` gives variables their values: entities, or Python values, of which a string is always text.
+        The query is stopped after `time_limit` seconds, or 120.
         """
-        from sorites.kb.query.sparql import run_query
+        from sorites.kb.query.sparql.running import run_query
 
-        return run_query(self._state, query, bindings or {}, allow_network)
+        return run_query(self._state, query, bindings or {}, allow_network, time_limit)
 
     @_in_turn
     def check(self, *, complete: bool = False, time_limit: float | None = None) -> Checkup:
@@ -373,7 +380,7 @@ class KnowledgeBase:
 
     @_in_turn
     def remove(self, statements: Statements = (), *, rules: str = "") -> None:
-        """Withdraw what was asserted, given as for `add`, and reason afresh."""
+        """Withdraw what was asserted, given as for `add`. For facts, reasoning is incremental."""
         from sorites.kb.editing.removal import without_statements
 
         self._reduce(without_statements(self.ontology, self.names, statements, rules))
@@ -383,18 +390,24 @@ class KnowledgeBase:
         """Withdraw every fact, axiom, rule and annotation that mentions an entity."""
         from sorites.kb.editing.removal import without_entity
 
-        self._reduce(without_entity(self.ontology, self[name].iri))
+        is_kept, rest = without_entity(self.ontology, self[name].iri)
+        with self.transaction():
+            self._reduce(is_kept)
+            if rest:
+                self._extend(self.ontology.with_axioms(rest))
 
-    def update(self, update: str, bindings: Mapping[str, object] | None = None) -> None:
-        """SPARQL 1.1 Update, as one transaction. `bindings` are as for `sparql`."""
+    def update(
+        self, update: str, bindings: Mapping[str, object] | None = None, *, time_limit: float | None = None
+    ) -> None:
+        """SPARQL 1.1 Update, as one transaction. `bindings` and `time_limit` are as for `sparql`."""
         from sorites.kb.query.sparql.bindings import with_bindings
         from sorites.kb.query.sparql.update import changes, operations_in
 
         with self.transaction():
             for operation in [*operations_in(with_bindings(update, bindings or {}, self.names))]:
-                left, inserted = changes(self._state, operation)
-                if left is not self.ontology:
-                    self._reduce(left)
+                is_kept, inserted = changes(self._state, operation, time_limit)
+                if not is_kept.all():
+                    self._reduce(is_kept)
                 self._assert(inserted)
 
     @contextmanager
@@ -427,9 +440,9 @@ class KnowledgeBase:
             self._state = before.extended(ontology)
         self._state.warn_of_gaps(since=before)
 
-    def _reduce(self, ontology: Ontology) -> None:
+    def _reduce(self, is_kept: Mask) -> None:
         with self.transaction():
-            self._state = State(ontology, reason(ontology, self.unique_names, self.rule_steps))
+            self._state = self._state.keeping(is_kept)
 
     def with_facts(self, statements: Statements = (), *, rules: str = "") -> Self:
         """A what-if view, as after `add`.

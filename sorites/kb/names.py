@@ -201,7 +201,13 @@ class Names:
         return [iri for iri in namesakes if iri not in idle] or namesakes
 
     def _with_local_name(self, name: str, kinds: Collection[Kind]) -> list[str]:
-        return [iri for kind in kinds for iri in self._index(kind).get(name, ())]
+        found = [
+            iri for kind in kinds if kind is not Kind.INDIVIDUAL for iri in self._index(kind).get(name, ())
+        ]
+        if Kind.INDIVIDUAL in kinds:
+            namesakes = self._ontology.terms.parts.by_local_name.get(name, ())
+            found += filter(self._ontology.entities(Kind.INDIVIDUAL).__contains__, namesakes)
+        return found
 
     def _index(self, kind: Kind) -> _Index:
         if kind not in self._local_names:
@@ -278,6 +284,10 @@ class Iris(frozenset[str]):
     def named_by(self, names: Names, kinds: Collection[Kind]) -> Self:
         self._names, self._kinds = names, kinds
         return self
+
+    @property
+    def labels(self) -> list[str]:
+        return sorted(map(self._names.label if self._names else local_name, self), key=str.casefold)
 
     def __contains__(self, name: object) -> bool:
         if super().__contains__(name) or self._names is None:

@@ -10,12 +10,19 @@ from pathlib import Path
 import numpy as np
 
 from sorites.kb.io.mapping.axiom_reader import Unusable
-from sorites.kb.io.mapping.triple_index import DECLARED_AS, Survey, by_subject, survey, with_plain_facts
+from sorites.kb.io.mapping.triple_index import (
+    DECLARED_AS,
+    Survey,
+    by_subject,
+    survey,
+    with_plain_facts,
+    without_plain_facts,
+)
 from sorites.kb.tbox import TBox
-from sorites.kb.terms import Ids, Rows, Terms, distinct_rows
+from sorites.kb.terms import Ids, Mask, Rows, Terms, distinct_rows
 from sorites.logic.axioms import Axiom, ClassAssertion, PropertyAssertion
 from sorites.logic.expressions import Class
-from sorites.logic.namespaces import OWL, RDF, RDFS, TYPE
+from sorites.logic.namespaces import OWL, RDF, RDFS, SKOS, TYPE
 from sorites.logic.terms import Literal, Term, Triple
 from sorites.logic.vocabulary import Kind
 
@@ -27,7 +34,7 @@ class Ontology:
         self, terms: Terms, rows: Rows, prefixes: Mapping[str, str], known: Survey | None = None
     ) -> None:
         self.terms, self.rows, self.prefixes = terms, rows, dict(prefixes)
-        self.survey = known or survey(terms, rows)
+        self.survey = known or _surveyed(terms, rows)
         self._annotations: dict[str, dict[str, list[str | Literal]]] = {}
 
     @classmethod
@@ -59,9 +66,9 @@ class Ontology:
             else:
                 yield PropertyAssertion(subject, predicate, value)
 
-    def fact_rows(self, start: int = 0) -> Rows:
-        """The facts among the triples from `start` on. A list as a value is one `ListTerm`."""
-        rows = self.rows[start:][self.survey.is_fact[start:]]
+    def fact_rows(self, places: slice | Ids = slice(None)) -> Rows:
+        """The facts among the triples at these places. A list as a value is one `ListTerm`."""
+        rows = self.rows[places].compress(self.survey.is_fact[places], 0)
         if lists := self.survey.lists:
             replacement = np.arange(len(self.terms), dtype=np.int32)
             replacement[list(lists)] = list(lists.values())
@@ -109,6 +116,11 @@ class Ontology:
                 self.terms, np.concatenate([self.rows, rows]), {**(prefixes or {}), **self.prefixes}, known
             )
 
+    def keeping(self, is_kept: Mask) -> Ontology:
+        with self.terms.turn:
+            known = without_plain_facts(self.survey, self.terms, self.rows, is_kept)
+            return Ontology(self.terms, self.rows.compress(is_kept, 0), self.prefixes, known)
+
     def declarations(self) -> list[Triple]:
         """A triple that declares each class, property and datatype, whether or not the files did."""
         return [
@@ -132,6 +144,17 @@ class Ontology:
 
         is_data = self.entities(Kind.DATA_PROPERTY).__contains__
         return [triple for axiom in axioms for triple in triples_of(axiom, self.terms.fresh_blank, is_data)]
+
+
+def _surveyed(terms: Terms, rows: Rows) -> Survey:
+    found = survey(terms, rows)
+    names = (iri for kind in (Kind.CLASS, Kind.OBJECT_PROPERTY) for iri in found.entities[kind])
+    # One that imports SKOS describes its most general relation.
+    if SKOS + "semanticRelation" in found.described or not any(iri.startswith(SKOS) for iri in names):
+        return found
+    from sorites.kb.io.skos import with_skos
+
+    return with_skos(found)
 
 
 def kitchen_files() -> tuple[list[Path], list[Path]]:

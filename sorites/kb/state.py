@@ -15,7 +15,8 @@ from sorites.kb.query.worlds.closed_world import ClosedWorld
 from sorites.kb.reasoners.rl.blocked import blocked_rules
 from sorites.kb.reasoners.rl.contradictions import is_contradictory
 from sorites.kb.reasoners.rl.facts import Facts
-from sorites.kb.reasoners.rl.reasoning import reason_further
+from sorites.kb.reasoners.rl.reasoning import reason_further, reason_less
+from sorites.kb.terms import Mask
 from sorites.logic import axioms as ax
 from sorites.logic.expressions import Class
 from sorites.logic.proofs import Proof
@@ -25,9 +26,8 @@ from sorites.logic.terms import Triple
 from sorites.logic.vocabulary import Kind
 
 if TYPE_CHECKING:
-    import pyoxigraph as ox
-
     from sorites.kb.query.explaining.sufficient_conditions import Way
+    from sorites.kb.query.sparql.mirror import Mirror
     from sorites.kb.query.worlds.settled_world import SettledWorld
     from sorites.kb.reasoners.combined import Combined
     from sorites.kb.reasoners.rl.prover import Prover
@@ -39,12 +39,18 @@ INCONSISTENT = "the knowledge base is inconsistent, so its answers mean little. 
 
 
 class State:
-    def __init__(self, ontology: Ontology, facts: Facts) -> None:
+    def __init__(self, ontology: Ontology, facts: Facts, mirrors: list[Mirror] | None = None) -> None:
         self.ontology, self.facts = ontology, facts
         self.names = Names(ontology)
+        self._mirrors = [] if mirrors is None else mirrors
+        """At most one, which the states that come from one another share."""
 
     def extended(self, ontology: Ontology) -> State:
-        return State(ontology, reason_further(self.facts, self.ontology, ontology))
+        return State(ontology, reason_further(self.facts, self.ontology, ontology), self._mirrors)
+
+    def keeping(self, is_kept: Mask) -> State:
+        ontology = self.ontology.keeping(is_kept)
+        return State(ontology, reason_less(self.facts, self.ontology, ontology, is_kept), self._mirrors)
 
     @cached_property
     def world(self) -> ClosedWorld:
@@ -109,26 +115,14 @@ class State:
         return ways_in(self.ontology.axioms)
 
     @cached_property
-    def store(self) -> ox.Store:
-        import pyoxigraph as ox
+    def mirror(self) -> Mirror:
+        from sorites.kb.query.sparql.mirror import Mirror
 
-        from sorites.kb.io.oxigraph import quads_of
-
-        (store := ox.Store()).bulk_extend(quads_of(self.triples(inferred=True)))
-        return store
-
-    @cached_property
-    def has_aliases(self) -> bool:
-        """Whether the store knows some IRI or language tag by an alias."""
-        from sorites.kb.io.oxigraph import needs_alias
-
-        return any(map(needs_alias, self.ontology.terms.items))
-
-    @cached_property
-    def has_long_numbers(self) -> bool:
-        from sorites.kb.query.sparql.numbers import is_long
-
-        return any(map(is_long, self.ontology.terms.items))
+        if not self._mirrors:
+            self._mirrors.append(Mirror())
+        self.warn_if_contradictory()
+        self._mirrors[0].look_at(self.ontology.terms)
+        return self._mirrors[0]
 
     def prove(self, fact: ax.Assertion) -> Proof | None:
         """None if it was not derived."""

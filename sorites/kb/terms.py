@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
-from itertools import chain, count
+from itertools import chain, compress, count, repeat
 from pathlib import Path
 from threading import RLock
 from typing import NamedTuple, TypeAlias
@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sorites.logic.terms import Term, Triple, is_blank
+from sorites.logic.terms import Term, Triple, is_blank, split_iri
 
 Ids: TypeAlias = NDArray[np.int64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -28,6 +28,28 @@ class Imports(NamedTuple):
     """The triples that only imported files have."""
 
 
+class NameParts:
+    """The terms' local names and namespaces. They outlast changes, and so are worked out once."""
+
+    def __init__(self) -> None:
+        self.by_local_name: dict[str, list[str]] = {}
+        self.namespaces: dict[str, int] = {"": 0}
+        self.namespace_of: Ids = NO_IDS
+        """For each term, its number among the `namespaces`. That of a literal or a blank node is 0."""
+
+    def following(self, items: list[Term]) -> "NameParts":
+        numbers = []
+        for term in items[len(self.namespace_of) :]:
+            namespace = ""
+            if isinstance(term, str):
+                namespace, local = ("", term) if is_blank(term) else split_iri(term)
+                self.by_local_name.setdefault(local, []).append(term)
+            numbers.append(self.namespaces.setdefault(namespace, len(self.namespaces)))
+        if numbers:
+            self.namespace_of = np.concatenate([self.namespace_of, numbers])
+        return self
+
+
 class Terms:
     """A table that only grows, so that a knowledge base and all its views can share it."""
 
@@ -39,7 +61,7 @@ class Terms:
         self._ids: dict[Term, int] = {}
         self._is_name: Mask = np.empty(0, bool)
         self._is_blank: Mask = np.empty(0, bool)
-        self._blanks = count(1)
+        self._blanks, self._parts = count(1), NameParts()
         self.turn = RLock()
         """Held to add terms, and to reason over them, as masks must all be of one length."""
 
@@ -49,7 +71,7 @@ class Terms:
     def copy(self) -> "Terms":
         """The same numbers, in a table whose new terms nothing else sees."""
         twin = copy(self)
-        twin.items, twin._ids = list(self.items), dict(self._ids)
+        twin.items, twin._ids, twin._parts = list(self.items), dict(self._ids), NameParts()
         return twin
 
     def find(self, term: Term) -> int:
@@ -63,11 +85,16 @@ class Terms:
     def intern_all(self, terms: Iterable[Term]) -> Ids:
         wanted = list(terms)
         with self.turn:
-            new = [term for term in dict.fromkeys(wanted) if term not in self._ids]
-            first = len(self.items)
+            found = np.fromiter(map(self._ids.get, wanted, repeat(-1)), np.int64, len(wanted))
+            unknown, first = list(compress(wanted, (is_unknown := found < 0).tolist())), len(self.items)
+            new = list(dict.fromkeys(unknown))
             self.items.extend(new)
             self._ids.update(zip(new, count(first)))
-        return np.fromiter(map(self._ids.__getitem__, wanted), np.int64, len(wanted))
+        is_each_once = len(new) == len(unknown)  # As a file's are, and then they need no second look.
+        found[is_unknown] = (
+            np.arange(first, first + len(new)) if is_each_once else [*map(self._ids.__getitem__, unknown)]
+        )
+        return found
 
     def decode(self, ids: NDArray[np.integer]) -> list[Term]:
         return [*map(self.items.__getitem__, ids.tolist())]
@@ -97,6 +124,11 @@ class Terms:
             new = [type(term) is str and is_blank(term) for term in self.items[len(known) :]]
             known = self._is_blank = np.concatenate([known, new])
         return known
+
+    @property
+    def parts(self) -> NameParts:
+        with self.turn:
+            return self._parts.following(self.items)
 
     def mask(self, *groups: NDArray[np.integer]) -> Mask:
         mask = np.zeros(len(self), bool)

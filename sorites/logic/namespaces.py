@@ -8,6 +8,17 @@ SKOS = "http://www.w3.org/2004/02/skos/core#"
 SWRL = "http://www.w3.org/2003/11/swrl#"
 SWRLB = "http://www.w3.org/2003/11/swrlb#"
 SWRLA = "http://swrl.stanford.edu/ontologies/3.3/swrla.owl#"
+_PROTEGE = "http://swrl.stanford.edu/ontologies/built-ins/"
+SWRLM = _PROTEGE + "3.4/swrlm.owl#"
+TEMPORAL = _PROTEGE + "3.3/temporal.owl#"
+# The rest of Protégé's libraries are known, so that their rules can be reported rather than refused.
+BUILT_IN_PREFIXES = {
+    "swrlb": SWRLB,
+    "swrlm": SWRLM,
+    "temporal": TEMPORAL,
+    "sqwrl": "http://sqwrl.stanford.edu/ontologies/built-ins/3.4/sqwrl.owl#",
+    **{name: f"{_PROTEGE}3.3/{name}.owl#" for name in ("swrlx", "query", "abox", "tbox")},
+}
 OBO = "http://purl.obolibrary.org/obo/"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 

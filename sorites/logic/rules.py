@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from sorites.logic.expressions import ClassExpression, DataRange, Role
-from sorites.logic.terms import Term
+from sorites.logic.namespaces import SWRLM
+from sorites.logic.terms import Literal, Term
+
+EVAL = SWRLM + "eval"
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +81,17 @@ def chain_rule(chain: Sequence[Role], sup: Role) -> Rule:
 
 
 def arguments_of(atom: Atom) -> tuple[Argument, ...]:
+    """To reason with. A built-in sees only values, so a formula is told its variables: `l, w: l * w`."""
+    match atom:
+        case BuiltinAtom(builtin, (result, Literal(formula), *rest)) if (
+            builtin == EVAL and ": " not in formula
+        ):
+            names = ", ".join(each.name if isinstance(each, Variable) else "?" for each in rest)
+            return result, Literal(f"{names}: {formula}"), *rest
+    return written_arguments(atom)
+
+
+def written_arguments(atom: Atom) -> tuple[Argument, ...]:
     match atom:
         case ClassAtom() | DataRangeAtom():
             return (atom.argument,)

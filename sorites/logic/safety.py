@@ -3,7 +3,17 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from sorites.logic.rules import BuiltinAtom, DataRangeAtom, Rule, Variable, unsafe_variables, variables_of
+from sorites.logic.namespaces import SWRLB, TEMPORAL
+from sorites.logic.rules import (
+    EVAL,
+    BuiltinAtom,
+    DataRangeAtom,
+    Rule,
+    Variable,
+    arguments_of,
+    unsafe_variables,
+    variables_of,
+)
 from sorites.logic.terms import local_name
 
 if TYPE_CHECKING:
@@ -37,7 +47,15 @@ def unsafety(rule: Rule) -> tuple[Variable, str] | None:
 def builtin_fault(atom: BuiltinAtom) -> str | None:
     name = local_name(atom.builtin)
     if atom.builtin not in builtins():
-        return f"{name} is not one of SWRL's built-ins"
+        if atom.builtin.startswith(
+            TEMPORAL + "duration"
+        ):  # SWRLTab's code and its manual compare opposite ways.
+            return f"{name} is not supported: compare the result of temporal:duration"
+        return f"{name} is not one of {'SWRL' if atom.builtin.startswith(SWRLB) else 'Sorites'}'s built-ins"
     if not builtins()[atom.builtin].accepts(len(atom.arguments)):
         return f"the built-in {name} does not take {len(atom.arguments)} arguments"
+    if atom.builtin == EVAL:
+        from sorites.logic.builtins.formulas import formula_fault
+
+        return formula_fault(arguments_of(atom)[1])
     return None

@@ -48,10 +48,11 @@ class Limit:
 DEPTH = Limit("depth", 100, 1000, "Levels of nesting in a class expression.")
 EXPANSION = Limit("expansion", 20, 100, "How many times its own size an XML file's entities may make it.")
 FACTS = Limit("facts", 30_000_000, 10**12, "Facts derived in one load or addition.")
+MATCHES = Limit("matches", 10**9, 10**18, "Matches that one rule or axiom tries in a load or a change.")
 PIXELS = Limit("pixels", 80_000_000, 10**10, "Pixels in a picture.")
 UPLOAD = Limit("upload", 32, 100_000, "Megabytes in a request.")
 CACHE = Limit("cache", 10_000, 10**9, "Megabytes in each cache. What was used least lately goes first.")
-LIMITS = (CACHE, DEPTH, EXPANSION, FACTS, PIXELS, UPLOAD)
+LIMITS = (CACHE, DEPTH, EXPANSION, FACTS, MATCHES, PIXELS, UPLOAD)
 
 
 def most_depth() -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sorites.kb.browsing import Browser, Json
 from sorites.kb.knowledge_base import KnowledgeBase, state_of
-from sorites.kb.query.sparql import serialised
+from sorites.kb.query.sparql.running import serialised
 from sorites.logic.proof_display import as_tree
 from sorites.logic.vocabulary import Kind
 
@@ -40,7 +40,7 @@ class SparqlService:
 
     def __init__(self, load: Callable[[], KnowledgeBase]) -> None:
         self._snapshot = state_of(load())
-        self._snapshot.store.query("ASK {}")  # The store is filled now, and not in the first query's time.
+        self.query("ASK {}", None, None)  # The store is filled now, and not in the first query's time.
 
     def query(self, text: str, for_rows: str | None, for_graphs: str | None) -> tuple[str, bytes] | None:
         return serialised(self._snapshot, text, for_rows, for_graphs)

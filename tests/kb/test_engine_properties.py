@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from sorites import KnowledgeBase
 from sorites.kb.knowledge_base import state_of
+from sorites.kb.ontology import Ontology
 from sorites.kb.reference import Reference
 from sorites.kb.reference.facts import by_value
 from sorites.logic import axioms as ax
@@ -20,6 +21,7 @@ from sorites.logic.axioms import Contradiction
 from sorites.logic.namespaces import SAME_AS, TYPE
 from sorites.logic.syntax.printing import manchester, show
 from sorites.logic.terms import is_blank
+from sorites.logic.vocabulary import Kind
 from tests.kb.agreement import assert_agreement, facts_of
 from tests.kb.proof_checker import ProofChecker
 from tests.kb.random_ontologies import (
@@ -84,6 +86,35 @@ def removing_is_loading_afresh(axioms, draw):
     kept = [axiom for axiom in _statements(kb.ontology) if axiom not in gone]
     kb.remove(removed)
     assert_agreement(kb, Reference.of(ontology_of(kept), kb.unique_names), f"without {[*map(show, removed)]}")
+
+
+def _triples(kb):
+    return sorted(kb.sparql("SELECT * { ?s ?p ?o }").to_tsv().splitlines())
+
+
+def facts_come_and_go_as_if_loaded_afresh(axioms, draw):
+    # Most are inconsistent, and would only ever be reasoned afresh.
+    kb = KnowledgeBase(ontology_of([]), unique_names=draw.rng.random() < 0.3)
+    for axiom in axioms:
+        if not (view := kb.with_facts([axiom])).contradictions:
+            kb = view
+    earlier = kb.with_facts()
+    for _ in range(6):
+        facts = list(kb.ontology.facts())
+        if facts and draw.rng.random() < 0.7:
+            kb.remove(draw.rng.sample(facts, min(len(facts), draw.rng.choice([1, 1, 3]))))
+        else:
+            kb.add(draw.fact())
+        fresh = KnowledgeBase(Ontology(kb.ontology.terms, kb.ontology.rows, {}), kb.unique_names)
+        assert (facts_of(kb), bool(kb.contradictions)) == (facts_of(fresh), bool(fresh.contradictions))
+        assert kb.ontology.entities(Kind.INDIVIDUAL) == fresh.ontology.entities(Kind.INDIVIDUAL)
+        assert kb.ontology.survey.entities == fresh.ontology.survey.entities
+        assert _triples(kb) == _triples(fresh)
+    assert _triples(earlier) == _triples(KnowledgeBase(earlier.ontology, kb.unique_names))
+    if not _undermines_itself(kb):
+        _assert_facts_are_proved(
+            kb, ProofChecker(kb.ontology, kb.unique_names, Reference.of(kb.ontology, kb.unique_names))
+        )
 
 
 def answers_are_the_references_and_sparqls(axioms, draw):
@@ -155,18 +186,22 @@ LAWS = [
     the_facts_are_the_references,
     adding_is_loading_afresh,
     removing_is_loading_afresh,
+    facts_come_and_go_as_if_loaded_afresh,
     answers_are_the_references_and_sparqls,
     sparql_sees_the_same_facts,
     every_fact_has_a_valid_proof,
     every_answer_and_non_answer_is_explained,
     a_missed_class_is_blamed_on_what_fails,
 ]
-_MANY = int(os.environ.get("SORITES_EXAMPLES", 100))
+EXAMPLES = int(os.environ.get("SORITES_EXAMPLES", 100))
 
 
 @pytest.mark.parametrize(
     ("examples", "crowd"),
-    [(10, 0), *(pytest.param(*sizes, marks=pytest.mark.slow) for sizes in [(_MANY, 0), (_MANY // 10, 25)])],
+    [
+        (10, 0),
+        *(pytest.param(*sizes, marks=pytest.mark.slow) for sizes in [(EXAMPLES, 0), (EXAMPLES // 10, 25)]),
+    ],
 )
 @pytest.mark.parametrize("law", LAWS)
 def test_on_random_ontologies(law, examples, crowd):

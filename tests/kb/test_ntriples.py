@@ -1,11 +1,15 @@
 """The fast path must read exactly what Oxigraph reads, and refuse what is broken."""
 
+from io import BytesIO
+
 import pyoxigraph as ox
 import pytest
 
 from sorites.errors import FileError
 from sorites.kb.io.loading import load_ontology
 from sorites.kb.io.oxigraph import from_oxigraph
+from sorites.kb.io.syntaxes.ntriples import read_regular_ntriples
+from sorites.kb.terms import Terms
 
 PLAIN = "".join(f"<urn:s{n}> <urn:p> <urn:o> .\n" for n in range(25))
 
@@ -45,6 +49,15 @@ def test_a_broken_line_is_named(tmp_path, line):
     (path := tmp_path / "a.nt").write_text(PLAIN + line, encoding="utf-8")
     with pytest.raises(FileError, match=r"a\.nt, line 26"):
         load_ontology(path)
+
+
+def test_terms_that_differ_late_or_share_a_slot_stay_apart(monkeypatch):
+    monkeypatch.setattr("sorites.kb.io.syntaxes.ntriples._SLOT_BITS", 2)
+    monkeypatch.setattr("sorites.kb.io.syntaxes.ntriples._CHUNK_BYTES", 2000)
+    texts = ["x" * length + end for length in (0, 5, 6, 125, 126, 300) for end in ("", "a", "b", "\0")] * 2
+    lines = [f'<urn:s{len(text)}> <urn:p> "{text}" .\r\n\n' for text in texts]
+    rows = read_regular_ntriples(BytesIO("".join(lines).encode()), terms := Terms())
+    assert [value.lexical for _, _, value in terms.triples(rows)] == texts
 
 
 def test_blank_nodes_of_two_files_stay_apart(tmp_path):

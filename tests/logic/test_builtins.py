@@ -248,8 +248,9 @@ def canonical(found):
 
 
 def test_every_builtin_has_cases():
-    assert {SWRLB + name for name in PREDICATES | FUNCTIONS | GENERATORS} == set(BUILTINS)
-    assert len(BUILTINS) == 79 + 4  # with both spellings of four
+    standard = {it for it in BUILTINS if it.startswith(SWRLB)}
+    assert {SWRLB + name for name in PREDICATES | FUNCTIONS | GENERATORS} == standard
+    assert len(standard) == 79 + 4  # with both spellings of four
 
 
 @pytest.mark.parametrize("name", PREDICATES)

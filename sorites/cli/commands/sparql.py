@@ -30,6 +30,9 @@ def sparql(
     ],
     source: _SparqlKb,
     format: Annotated[Format, typer.Option(help="How to print the results.")] = Format.table,
+    time_limit: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Stop the query after this long.")
+    ] = 120,
     as_json: AsJson = False,
 ) -> None:
     """Run SPARQL over asserted and inferred facts.
@@ -42,7 +45,9 @@ def sparql(
         query = read_data()
     elif os.path.isfile(query) or not any(mark in query for mark in "{<?"):  # noqa: PTH113 (a long query is no error here)
         query = read_text(Path(query))
-    results = source.load().sparql(typed_text(query) or "", allow_network=source.allow_network)
+    results = source.load().sparql(
+        typed_text(query) or "", allow_network=source.allow_network, time_limit=time_limit
+    )
     match Format.json if as_json else format:
         case Format.json:
             print_json(results.to_json())

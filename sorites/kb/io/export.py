@@ -17,9 +17,10 @@ from sorites.kb.hierarchy import role_hierarchy
 from sorites.kb.io.mapping.rdf_graph import FIRST, NIL, REST
 from sorites.kb.io.oxigraph import as_written, is_valid_iri, quads_of
 from sorites.kb.ontology import Ontology
+from sorites.kb.reasoners.rl.clauses import Predicate
 from sorites.kb.reasoners.rl.facts import Facts
-from sorites.kb.reasoners.rl.relations import joined, spread, unpack
-from sorites.kb.terms import Ids, Mask, Rows, distinct_rows
+from sorites.kb.reasoners.rl.relations import Relation, joined, spread, unpack
+from sorites.kb.terms import NO_IDS, Ids, Mask, Rows, distinct_rows
 from sorites.logic.datatypes.values import NAME_PART, NAME_START
 from sorites.logic.expressions import THING, Class, Role
 from sorites.logic.namespaces import OWL, RDF, RDFS, SAME_AS, TYPE
@@ -127,7 +128,8 @@ def all_triples(ontology: Ontology, facts: Facts) -> Iterator[Triple]:
     """What was asserted, then what follows about individuals and the named hierarchies, each once."""
     terms = ontology.terms
 
-    rows = np.concatenate([ontology.rows, *_inferred(ontology, facts), terms.rows(_hierarchies(ontology))])
+    inferred = (*inferred_rows(facts, facts.relations), _same_names(facts))
+    rows = np.concatenate([ontology.rows, *inferred, terms.rows(hierarchies(ontology))])
     rows = distinct_rows(rows[terms.is_name[rows[:, 0]]])
     heads: dict[Term, str] = {
         terms.items[whole]: str(terms.items[head]) for head, whole in ontology.survey.lists.items()
@@ -154,7 +156,7 @@ def _spelt_out(
     return heads[term]
 
 
-def _hierarchies(ontology: Ontology) -> Iterator[Triple]:
+def hierarchies(ontology: Ontology) -> Iterator[Triple]:
     classes, roles = ontology.tbox.taxonomy, role_hierarchy(ontology.axioms)
     classes_above = {sub: list(classes.above(sub)) for sub in classes.parents}
     roles_above = {
@@ -170,9 +172,10 @@ def _hierarchies(ontology: Ontology) -> Iterator[Triple]:
                 yield sub, f"{OWL}equivalent{word}", sup
 
 
-def _inferred(ontology: Ontology, facts: Facts) -> Iterator[Rows]:
-    terms, aliases = ontology.terms, _Aliases(facts)
-    for predicate, relation in facts.relations.items():
+def inferred_rows(facts: Facts, relations: Mapping[Predicate, Relation]) -> Iterator[Rows]:
+    """Those of some of the facts that were derived, under every name."""
+    terms, aliases = facts.terms, _Aliases(facts)
+    for predicate, relation in relations.items():
         # Where names have merged, even a given fact is new under its other names.
         keys = relation.derived()
         if facts.equality:
@@ -184,14 +187,12 @@ def _inferred(ontology: Ontology, facts: Facts) -> Iterator[Rows]:
             case Role(iri) if iri != SAME_AS:
                 subjects, values = aliases.pairs(*unpack(keys))
                 yield _rows(subjects, terms.intern(iri), values)
+
+
+def _same_names(facts: Facts) -> Rows:
     groups = np.fromiter(facts.equality.groups, np.int64)
-    left, right = aliases.pairs(groups, groups)
-    yield _rows(left[left != right], terms.intern(SAME_AS), right[left != right])
-    if aliases.was_cut:
-        warn(
-            "some sameAs groups are too large to write every pair of their names, so those facts are written "
-            "only to and from one name of each group"
-        )
+    left, right = _Aliases(facts).pairs(groups, groups)
+    return _rows(left[left != right], facts.terms.intern(SAME_AS), right[left != right])
 
 
 def _rows(subjects: Ids, predicate: int, values: Ids) -> Rows:
@@ -202,22 +203,29 @@ class _Aliases:
     """Expands the representative of a sameAs group into all of its names."""
 
     def __init__(self, facts: Facts) -> None:
-        things = facts.equality.of(np.arange(len(facts.terms)))
+        things = facts.equality.of(np.arange(len(facts.terms))) if facts.equality else NO_IDS
         self._names, self._counts = things.argsort(kind="stable"), np.bincount(things, minlength=len(things))
         self._starts = self._counts.cumsum() - self._counts
-        self.was_cut = False
 
     @property
     def is_shared(self) -> Mask:
         return self._counts > 1
 
     def spread(self, things: Ids) -> tuple[Ids, Ids]:
+        if not len(self._names):
+            return np.arange(len(things)), things
         rows, places = spread(self._starts[things], self._counts[things])
         return rows, self._names[places]
 
     def pairs(self, subjects: Ids, values: Ids) -> tuple[Ids, Ids]:
+        if not len(self._names):
+            return subjects, values
         is_huge = self._counts[subjects] * self._counts[values] > _MOST_SPELLINGS
-        self.was_cut |= bool((is_huge & (self._counts[subjects] > 1) & (self._counts[values] > 1)).any())
+        if (is_huge & (self._counts[subjects] > 1) & (self._counts[values] > 1)).any():
+            warn(
+                "some sameAs groups are too large to write every pair of their names, so those facts are "
+                "written only to and from one name of each group"
+            )
         rows, left = self.spread(subjects[~is_huge])
         again, right = self.spread(values[~is_huge][rows])
         (to, senders), (fro, receivers) = self.spread(subjects[is_huge]), self.spread(values[is_huge])

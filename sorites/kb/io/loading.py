@@ -14,7 +14,7 @@ from sorites.kb.io.syntaxes.triples import read_triples
 from sorites.kb.names import Names
 from sorites.kb.ontology import Ontology
 from sorites.kb.terms import Imports, Rows, Terms, distinct_rows
-from sorites.logic.namespaces import OWL, RDF, RDFS, SWRL, SWRLA, SWRLB, TYPE
+from sorites.logic.namespaces import OWL, RDF, RDFS, SWRL, SWRLA, SWRLB, SWRLM, TYPE
 from sorites.logic.rules import Rule
 from sorites.logic.terms import Triple
 from sorites.runtime.collector import collector_paused
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 InMemory: TypeAlias = "IO[str] | IO[bytes] | pandas.DataFrame"
 Source: TypeAlias = Union[str, Path, InMemory]  # noqa: UP007 (`|` does not take a quoted name)
 
-_BUILT_IN = (OWL, RDF, RDFS, SWRL, SWRLB, SWRLA)
+_BUILT_IN = (OWL, RDF, RDFS, SWRL, SWRLB, SWRLA, SWRLM)
 
 
 @collector_paused()

@@ -7,15 +7,14 @@ from dataclasses import replace
 from itertools import chain
 from typing import TypeVar
 
-from sorites.errors import SoritesError
 from sorites.kb.reasoners.protocol import (
-    DEFAULT_TIME_LIMIT,
     Classification,
     Instances,
     Members,
     OutOfTimeError,
     Reasoner,
     all_hold,
+    seconds_of,
 )
 from sorites.kb.reasoners.reductions import connected, is_unnamed
 from sorites.kb.reasoners.saturation import Saturation
@@ -41,10 +40,8 @@ class Combined(Reasoner):
         complete: bool = False,
         name: Callable[[str], str] = local_name,
     ) -> None:
-        if time_limit is not None and not time_limit > 0:
-            raise SoritesError("the time limit must be more than 0 seconds")
         self.reasoners, self._complete, self._name = reasoners, complete, name
-        self.time_limit = time_limit or DEFAULT_TIME_LIMIT
+        self.time_limit = seconds_of(time_limit)
         self._deadline: float | None = None
 
     @contextmanager

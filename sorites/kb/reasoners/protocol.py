@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol, TypeVar
 
+from sorites.errors import SoritesError
 from sorites.kb.reasoners.reductions import UnsupportedError, connected, rolled_up
 from sorites.logic.axioms import Axiom, Contradiction, SubClassOf
 from sorites.logic.expressions import NOTHING, ClassExpression
@@ -159,3 +160,9 @@ def all_hold(verdicts: Iterable[bool | None]) -> bool | None:
             return False
         result = result and verdict
     return result
+
+
+def seconds_of(time_limit: float | None) -> float:
+    if time_limit is not None and not time_limit > 0:
+        raise SoritesError("the time limit must be more than 0 seconds")
+    return time_limit or DEFAULT_TIME_LIMIT

@@ -51,7 +51,7 @@ def _duration_literal(amount: Exact, kind: str) -> Literal:
     )
 
 
-def _moment_literal(moment: Moment, kind: str) -> Literal:
+def moment_literal(moment: Moment, kind: str) -> Literal:
     if abs(moment.fields.year) >= 10**100:
         raise TooLargeError("100 digits in its year")
     return Literal(times.write_moment(kind, moment), kind)
@@ -84,7 +84,7 @@ def _moment_constructor(kind: str) -> Builtin:
         moment = times.moment_at(fields, _zone(parts[-1]) if len(parts) > len(names) else None)
         if moment is None:
             raise NoResultError
-        return _moment_literal(moment, kind)
+        return moment_literal(moment, kind)
 
     def split(whole: Term) -> Row:
         moment: Moment = datum(whole, kind)
@@ -146,7 +146,7 @@ def _shift(moment_kind: str, duration_kind: str, direction: int) -> Builtin:
         if direction > 0 and value(start).space == DURATION:
             start, duration = duration, start
         step = _duration(direction * _amount(duration, duration_kind), duration_kind)
-        return _moment_literal(times.shifted(datum(start, moment_kind), step), moment_kind)
+        return moment_literal(times.shifted(datum(start, moment_kind), step), moment_kind)
 
     return function(result, 3)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from sorites.logic import axioms as ax
 from sorites.logic import expressions as ex
 from sorites.logic import rules as sw
-from sorites.logic.namespaces import STANDARD_PREFIXES, SWRLB, XSD
+from sorites.logic.namespaces import BUILT_IN_PREFIXES, STANDARD_PREFIXES, XSD
 from sorites.logic.syntax.lexical import FACETS, number_type, quote
 from sorites.logic.terms import STRING, ListTerm, Literal, local_name
 
@@ -122,7 +122,7 @@ def show(item: ax.Axiom | sw.Atom, name: Namer = local_name) -> str:
             sides = (" ^ ".join(show(atom, name) for atom in atoms) for atoms in (body, head))
             return (f"{title}: " if title else "") + " -> ".join(sides).strip()
         case _:
-            return f"{_predicate(item, name)}({_terms(sw.arguments_of(item), name)})"
+            return f"{_predicate(item, name)}({_terms(sw.written_arguments(item), name)})"
 
 
 def _predicate(atom: sw.Atom, name: Namer) -> str:
@@ -136,7 +136,10 @@ def _predicate(atom: sw.Atom, name: Namer) -> str:
         case sw.DifferentAtom():
             return "differentFrom"
         case sw.BuiltinAtom(iri):
-            return f"swrlb:{iri.removeprefix(SWRLB)}" if iri.startswith(SWRLB) else name(iri)
+            short = (
+                f"{p}:{iri.removeprefix(ns)}" for p, ns in BUILT_IN_PREFIXES.items() if iri.startswith(ns)
+            )
+            return next(short, None) or name(iri)
 
 
 def _related(members: list[str], between_two: str, among_more: str) -> str:

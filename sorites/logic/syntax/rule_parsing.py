@@ -6,23 +6,16 @@ from difflib import get_close_matches
 from typing import Any
 
 from sorites.logic import rules as sw
-from sorites.logic.namespaces import SWRLB
+from sorites.logic.namespaces import BUILT_IN_PREFIXES, SWRLB, TEMPORAL
 from sorites.logic.safety import builtin_fault, builtins, unsafety
 from sorites.logic.syntax.interpreter import PROPERTIES, Interpreter
 from sorites.logic.syntax.transformers import Node, ParseError, parse_tree
-from sorites.logic.terms import local_name
+from sorites.logic.terms import Literal, local_name
 from sorites.logic.vocabulary import Kind, Vocabulary
 
-_STANFORD = "http://swrl.stanford.edu/ontologies/built-ins/"
-# Protégé's other libraries are read, so that their rules can be reported rather than refused.
-_LIBRARIES = {
-    "swrlb": SWRLB,
-    "sqwrl": "http://sqwrl.stanford.edu/ontologies/built-ins/3.4/sqwrl.owl#",
-    "swrlm": _STANFORD + "3.4/swrlm.owl#",
-    **{name: f"{_STANFORD}3.3/{name}.owl#" for name in ("swrlx", "temporal", "query", "abox", "tbox")},
-}
 _OPAQUE = re.compile(r"""#[^\n]*|"([^"\\]|\\.)*"|'([^'\\\n]|\\.)+'|<[^<>\s]*>""", re.DOTALL)
 _TITLE = re.compile(r"\s*(\w[^:()?\n]*):\s")
+_UNIT = re.compile(rf"(?:temporal:|<{re.escape(TEMPORAL)})(\w+)>?")
 _ARROW = re.compile("->|→")
 
 
@@ -64,6 +57,10 @@ def _runs_on(rule: str, line: str) -> bool:
     return rule.endswith(("->", "→")) and not _ARROW.search(line)
 
 
+def _standard_names() -> list[str]:
+    return [local_name(iri) for iri in builtins() if iri.startswith(SWRLB)]
+
+
 class RuleInterpreter(Interpreter):
     def rule(self, node: Node, name: str) -> sw.Rule:
         sides: list[Any] = node.children
@@ -96,9 +93,9 @@ class RuleInterpreter(Interpreter):
         """Equality or a built-in, unless the ontology has a class or property of that name."""
         name = str(predicate.children[0])
         prefix, _, local = name.rpartition(":")
-        if prefix in _LIBRARIES:
-            builtin = _LIBRARIES[prefix] + local
-        elif name.startswith(tuple(f"<{namespace}" for namespace in _LIBRARIES.values())):
+        if prefix in BUILT_IN_PREFIXES:
+            builtin = BUILT_IN_PREFIXES[prefix] + local
+        elif name.startswith(tuple(f"<{namespace}" for namespace in BUILT_IN_PREFIXES.values())):
             builtin = name[1:-1]
         elif self._names_an_entity(predicate, len(written)):
             return None
@@ -110,16 +107,14 @@ class RuleInterpreter(Interpreter):
         else:
             return None
         atom = sw.BuiltinAtom(builtin, tuple(map(self._argument, written)))
-        if builtin.startswith(SWRLB) and (fault := builtin_fault(atom)):
-            near = (
-                [] if builtin in builtins() else get_close_matches(local, [*map(local_name, builtins())], 1)
-            )
+        if (builtin.startswith(SWRLB) or builtin in builtins()) and (fault := builtin_fault(atom)):
+            near = [] if builtin in builtins() else get_close_matches(local, _standard_names(), 1)
             self.fail(predicate, fault + (f". Did you mean {near[0]}?" if near else ""))
         return atom
 
     @staticmethod
     def _is_misspelt_builtin(name: str) -> bool:
-        return bool(get_close_matches(name, [*map(local_name, builtins())], 1, 0.85))
+        return bool(get_close_matches(name, _standard_names(), 1, 0.85))
 
     def _names_an_entity(self, predicate: Node, arity: int) -> bool:
         try:
@@ -132,5 +127,7 @@ class RuleInterpreter(Interpreter):
         if node.data == "variable":
             name = str(node.children[0])[1:]
             return sw.Variable(local_name(name[1:-1]) if name.startswith("<") else name)
+        if literal is None and (unit := _UNIT.fullmatch(str(node.children[0]))):
+            return Literal(unit[1])
         is_literal = self.is_literal(node) if literal is None else literal
         return self.literal(node) if is_literal else self.individual(node)

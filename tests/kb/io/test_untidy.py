@@ -9,7 +9,7 @@ from sorites import KnowledgeBase
 from sorites.errors import FileError, SoritesWarning
 from sorites.kb.io.loading import load_ontology
 from sorites.kb.knowledge_base import state_of
-from sorites.kb.query.sparql import serialised
+from sorites.kb.query.sparql.running import serialised
 from sorites.logic.terms import LANG_STRING, Literal, local_name
 from sorites.logic.vocabulary import Kind
 

@@ -181,7 +181,7 @@ class RdfWriter:
         return self._list(map(self._atom, atoms), SWRL + "AtomList")
 
     def _atom(self, atom: rules.Atom) -> str:
-        arguments = [self._argument(argument) for argument in rules.arguments_of(atom)]
+        arguments = [self._argument(argument) for argument in rules.written_arguments(atom)]
         places = list(zip((SWRL + "argument1", SWRL + "argument2"), arguments, strict=False))
         match atom:
             case rules.ClassAtom(expression):

@@ -3,8 +3,8 @@
 from sorites.kb.io.mapping.expression_reader import ExpressionReader
 from sorites.kb.io.mapping.rdf_graph import MalformedError, Value, iri_of
 from sorites.logic import rules as sw
-from sorites.logic.namespaces import SWRL
-from sorites.logic.terms import ListTerm, local_name
+from sorites.logic.namespaces import SWRL, TEMPORAL
+from sorites.logic.terms import ListTerm, Literal, local_name
 
 
 class RuleReader:
@@ -56,6 +56,8 @@ class RuleReader:
             raise MalformedError("a list holds a variable")
         if not isinstance(term, str):
             return term
+        if is_data and term.startswith(TEMPORAL):  # A unit, such as temporal:Years.
+            return Literal(local_name(term))
         # A name that nothing declares can only be a variable where a data value belongs.
         if graph.is_a(term, SWRL + "Variable") or (is_data and not self._expressions.is_individual(term)):
             if term not in self._variables:

@@ -81,9 +81,9 @@ class Survey:
     """Each axiom by the triple that states it."""
     unread: tuple[Unusable, ...]
     entities: Mapping[Kind, frozenset[str]]
+    """All but the individuals."""
     datatypes_as_classes: frozenset[str]
     """Names such as `xsd:string` that stand where a class must. They are not among the entities."""
-    """All but the individuals."""
     individuals: Ids
     lists: Mapping[int, int]
     """For each RDF list that is a property's value, its head and its `ListTerm`."""
@@ -242,6 +242,44 @@ def with_plain_facts(known: Survey, terms: Terms, rows: Rows) -> Survey | None:
         is_fact=np.concatenate([known.is_fact, np.array(is_fact, bool)]),
         individuals=np.flatnonzero(terms.mask(known.individuals, terms.intern_all(individuals))),
     )
+
+
+def without_plain_facts(known: Survey, terms: Terms, rows: Rows, is_kept: Mask) -> Survey | None:
+    """The survey of the triples that are kept, if the rest only say of individuals what others say too."""
+    if known.lists or len(places := np.flatnonzero(~is_kept)) > 1000:
+        return None
+    is_fact, (subjects, predicates, values) = known.is_fact & is_kept, rows.T
+    typing, declared, names = terms.find(TYPE), terms.find(NAMED_INDIVIDUAL), set[int]()
+    uses = set[tuple[int, int | bool]]()
+    for (subject, predicate, value), was_fact in zip(
+        rows[places].tolist(), known.is_fact[places], strict=True
+    ):
+        if terms.items[predicate] in _ANNOTATIONS & known.entities[Kind.ANNOTATION_PROPERTY]:
+            if terms.items[subject] in known.described:
+                return None  # It may be the name of a rule.
+            continue
+        if not (was_fact or (predicate, value) == (typing, declared)):
+            return None
+        is_thing = predicate != typing and bool(terms.is_name[value])
+        names |= {subject, value} if is_thing else {subject}
+        uses |= {(predicate, value if predicate == typing else is_thing)} if was_fact else set()
+    for predicate, kind in uses:
+        alike = values[(predicates == predicate) & is_fact]
+        if kind not in (alike if predicate == typing else terms.is_name[alike]):
+            return None
+    if not known.described.isdisjoint(terms.decode(ids := np.array([*names], np.int64))):
+        return None
+    is_named = terms.mask(ids)
+    about = np.flatnonzero((is_named[subjects] | is_named[values]) & is_kept)
+    is_typing = predicates[about] == typing
+    is_declaration = is_typing & (values[about] == declared)
+    is_individual = terms.mask(
+        subjects[about[is_fact[about] | is_declaration]], values[about[is_fact[about] & ~is_typing]]
+    )
+    if terms.mask(subjects[about], values[about])[lost := ids[~is_individual[ids]]].any():
+        return None  # An axiom may mention it.
+    individuals = np.delete(known.individuals, known.individuals.searchsorted(lost))
+    return replace(known, is_fact=np.delete(known.is_fact, places), individuals=individuals)
 
 
 def _with_our_annotations(known: Survey, properties: set[str], count: int) -> Survey | None:

@@ -15,7 +15,7 @@ from sorites.kb.io.syntaxes.detect import SourceFile
 from sorites.logic import axioms as ax
 from sorites.logic import expressions as ex
 from sorites.logic.builtins import BUILTINS
-from sorites.logic.namespaces import OWL, RDFS
+from sorites.logic.namespaces import OWL, RDFS, SWRLB
 from sorites.logic.rules import Rule
 from sorites.logic.syntax.interpreter import BUILT_IN_ENTITIES, PROPERTIES
 from sorites.logic.syntax.lexical import unquote
@@ -33,7 +33,11 @@ _FRAMES = {
     "AnnotationProperty:": Kind.ANNOTATION_PROPERTY,
     "Individual:": Kind.INDIVIDUAL,
 }
-_STANDARD_WORDS = {*map(local_name, (*BUILT_IN_ENTITIES, *BUILTINS)), "true", "false"}
+_STANDARD_WORDS = {
+    *map(local_name, (*BUILT_IN_ENTITIES, *(it for it in BUILTINS if it.startswith(SWRLB)))),
+    "true",
+    "false",
+}
 _ANNOTATION_SECTIONS = {"SubPropertyOf:": "subPropertyOf", "Domain:": "domain", "Range:": "range"}
 
 

@@ -8,6 +8,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from urllib.parse import quote, unquote
 
+import numpy as np
+
 from sorites.errors import SoritesError
 from sorites.kb.ontology import Ontology
 from sorites.logic import axioms as ax
@@ -113,8 +115,9 @@ class TableNames:
         if datatype := next(filter(None, found), None):
             return datatype
         # OWL holds a float apart from the decimal that looks like it, so new values follow the old.
-        old = self.ontology.annotations(iri).values()
-        used = {value.datatype for values in old for value in values if isinstance(value, Literal)}
+        terms, rows = self.ontology.terms, self.ontology.rows
+        old = terms.decode(rows[rows[:, 1] == terms.find(iri), 2])
+        used = {value.datatype for value in old if isinstance(value, Literal)}
         return used.pop() if len(used) == 1 and used <= {XSD + "float", XSD + "double", STRING} else None
 
     @cached_property
@@ -149,8 +152,12 @@ class TableNames:
     @cached_property
     def _namespace(self) -> str:
         """The namespace of most of the ontology's own entities."""
-        kinds = (Kind.INDIVIDUAL, Kind.CLASS, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY)
+        kinds, parts = (Kind.CLASS, Kind.OBJECT_PROPERTY, Kind.DATA_PROPERTY), self.ontology.terms.parts
         counts = Counter(split_iri(iri)[0] for kind in kinds for iri in self._named(kind))
+        individuals = np.bincount(parts.namespace_of[self.ontology.survey.individuals]).tolist()
+        for namespace, count in zip(parts.namespaces, individuals, strict=False):
+            if count and namespace and not namespace.startswith(NUMBERED):
+                counts[namespace] += count
         return max(sorted(counts), key=counts.__getitem__, default=self.prefixes.get("", TABLE))
 
     def _named(self, kind: Kind) -> Iterable[str]:

@@ -160,7 +160,7 @@ class _Forms:
         return _side(is_data) + word, *count, _role(filler.role, is_data), self._filler(filler.filler)
 
     def _atom(self, atom: sw.Atom) -> Form:
-        arguments = map(_term, sw.arguments_of(atom))
+        arguments = map(_term, sw.written_arguments(atom))
         match atom:
             case sw.ClassAtom(filler) | sw.DataRangeAtom(filler):
                 return type(atom).__name__, self._filler(filler), *arguments

@@ -184,7 +184,7 @@ class _Frames:
         return separator.join(show_role(role, self.name) for role in roles)
 
     def _atom(self, atom: sw.Atom) -> str:
-        arguments = sw.arguments_of(atom)
+        arguments = sw.written_arguments(atom)
         match atom:
             case sw.ClassAtom(filler) | sw.DataRangeAtom(filler):
                 head = self._classes([filler])

@@ -109,7 +109,8 @@ class _Matcher:
         world, items, first = self._world, self._terms.items, sw.variables_of(atom)[0]
         numbers: Sequence[int]
         match atom:
-            case sw.BuiltinAtom(iri, arguments):
+            case sw.BuiltinAtom(iri):
+                arguments = sw.arguments_of(atom)
                 given = (None if isinstance(a, sw.Variable) else self._representative(a) for a in arguments)
                 for row in builtins()[iri].solve(tuple(given)):
                     values = [*zip(arguments, map(canonical, row), strict=True)]

@@ -19,6 +19,7 @@ from sorites.runtime.spreadsheets import as_text_cell
 if TYPE_CHECKING:
     import pandas
 
+ROWS, GRAPH = "application/sparql-results+json", "application/n-triples"
 _MOST_SHOWN = 50
 
 
@@ -28,14 +29,22 @@ class Results:
     ASK gives `boolean` and no rows. CONSTRUCT and DESCRIBE give the columns subject, predicate and object.
     """
 
-    def __init__(self, found: Any, state: State) -> None:
-        self._state = state
-        self.boolean = bool(found) if isinstance(found, ox.QueryBoolean) else None
-        self.is_graph = isinstance(found, ox.QueryTriples)
-        self.variables: list[str] = ["subject", "predicate", "object"] if self.is_graph else []
-        if isinstance(found, ox.QuerySolutions):
-            self.variables = [variable.value for variable in found.variables]
-        self._rows = [tuple(row) for row in found] if self.boolean is None else []
+    def __init__(self, media_type: str, content: bytes, state: State) -> None:
+        self._state, self.is_graph = state, media_type == GRAPH
+        self.boolean: bool | None = None
+        self.variables = ["subject", "predicate", "object"] if self.is_graph else []
+        self._rows: list[tuple[Any, ...]] = []
+        if self.is_graph:
+            self._rows = [tuple(quad.triple) for quad in ox.parse(content, ox.RdfFormat.N_TRIPLES)]
+        elif isinstance(
+            found := ox.parse_query_results(content, ox.QueryResultsFormat.JSON), ox.QueryBoolean
+        ):
+            self.boolean = bool(found)
+        else:
+            self.variables, self._rows = (
+                [variable.value for variable in found.variables],
+                list(map(tuple, found)),
+            )
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         for row in self.terms():

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sorites.errors import SoritesError, warn
-from sorites.kb.editing.removal import by_value, without_triples
-from sorites.kb.ontology import Ontology
-from sorites.kb.query.sparql import run_query
+from sorites.kb.editing.removal import without_triples
+from sorites.kb.query.sparql.running import run_query
 from sorites.kb.query.sparql.text import TOKEN
 from sorites.kb.state import State
+from sorites.kb.terms import Mask
 from sorites.logic.terms import Triple, is_blank
 
 _FORMS = re.compile(r"INSERT DATA \{|DELETE (DATA|WHERE) \{|(DELETE \{ )?(INSERT \{ )?(?<=\{ )WHERE \{")
@@ -62,9 +62,9 @@ def _operation(prologue: str, form: str, groups: list[str]) -> Operation:
     return Operation(queries[0] if deletes else None, queries[deletes] if "INSERT" in form else None)
 
 
-def changes(state: State, operation: Operation) -> tuple[Ontology, list[Triple]]:
-    """What is left after the deletions, and what to insert. Patterns match inferred facts too."""
-    ontology, deleted = state.ontology, _triples(state, operation.deleting)
+def changes(state: State, operation: Operation, time_limit: float | None) -> tuple[Mask, list[Triple]]:
+    """Which triples are kept, and what to insert. Patterns match inferred facts too."""
+    ontology, deleted = state.ontology, _triples(state, operation.deleting, time_limit)
     if any(is_blank(it) and ontology.terms.find(it) < 0 for t in deleted for it in t if isinstance(it, str)):
         raise SoritesError("a blank node in what is deleted matches nothing: use a variable")
     fresh = ontology.terms.blank_renamer()
@@ -73,18 +73,14 @@ def changes(state: State, operation: Operation) -> tuple[Ontology, list[Triple]]
             fresh(it) if isinstance(it, str) and is_blank(it) and ontology.terms.find(it) < 0 else it
             for it in triple
         )
-        for triple in _triples(state, operation.inserting)
+        for triple in _triples(state, operation.inserting, time_limit)
     ]
-    left = without_triples(ontology, deleted) if deleted else ontology
-    if deleted and not any(
-        by_value((s, p, it)) == by_value((s, p, o))
-        for s, p, o in deleted
-        for it in ontology.about(s).get(p, ())
-    ):
+    is_kept = without_triples(ontology, deleted)
+    if deleted and is_kept.all():
         warn("none of what the update deletes is asserted. An inferred fact goes only with its causes")
-    return left, inserted  # type: ignore[return-value]
+    return is_kept, inserted  # type: ignore[return-value]
 
 
-def _triples(state: State, query: str | None) -> list[Triple]:
-    rows = run_query(state, query, {}, allow_network=False, checks_names=False).terms() if query else ()
+def _triples(state: State, query: str | None, time_limit: float | None) -> list[Triple]:
+    rows = run_query(state, query, {}, False, time_limit, checks_names=False).terms() if query else ()
     return [tuple(row.values()) for row in rows]  # type: ignore[misc]

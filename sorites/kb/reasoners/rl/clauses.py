@@ -132,6 +132,17 @@ class HornClause:
         return is_unary and {head.variables for head in self.heads} == {self.body[0].variables}
 
     @property
+    def concluded(self) -> set[int]:
+        """The variables of its heads, but for those that only record what it `assumed`."""
+        heads = (head for head in self.heads if head.predicate.meaning is not Internal.ASSUMED)
+        return {variable for head in heads for variable in head.variables}
+
+    @property
+    def assumed(self) -> set[int]:
+        """The variables that it takes to be different, by unique names."""
+        return {v for test in self.tests if isinstance(test, Different) and test.by_name for v in test.inputs}
+
+    @property
     def variables(self) -> list[int]:
         computed = (variable for test in self.tests if isinstance(test, Call) for variable in test.outputs)
         return [*dict.fromkeys([*(variable for atom in self.body for variable in atom.variables), *computed])]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sorites.kb.reasoners.rl.clauses import HornClause, Internal, Meaning, Predicate
@@ -57,6 +57,18 @@ class Facts:
     """Whether some test met a value whose meaning is not known."""
     demands: dict[int, Demand] = field(default_factory=dict)
     """By the unnamed value that the chase added for each."""
+
+    def copy(self, program: Program) -> Facts:
+        return replace(
+            self,
+            program=program,
+            relations=dict(self.relations),
+            retired=dict(self.retired),
+            clashes=dict(self.clashes),
+            gave_up=dict(self.gave_up),
+            mistyped=dict(self.mistyped),
+            unlike_swrltab=dict(self.unlike_swrltab),
+        )
 
     def of(self, meaning: Meaning) -> Relation:
         predicate = self.program.predicates.get(meaning)

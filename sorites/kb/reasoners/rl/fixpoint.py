@@ -11,7 +11,6 @@ their own results have a budget.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -29,7 +28,7 @@ from sorites.kb.reasoners.rl.clauses import (
 from sorites.kb.reasoners.rl.conditions import Tester
 from sorites.kb.reasoners.rl.facts import Clash, Facts
 from sorites.kb.reasoners.rl.joins import Goal, Table, height, keys_of, row_classes, solve, take
-from sorites.kb.reasoners.rl.limits import NoRoomError, gather
+from sorites.kb.reasoners.rl.limits import Effort, NoRoomError, gather
 from sorites.kb.reasoners.rl.program import Program
 from sorites.kb.reasoners.rl.relations import EMPTY, Relation, distinct, flip, joined, pack, unpack
 from sorites.kb.reasoners.rl.transitivity import new_paths
@@ -59,16 +58,7 @@ def saturate(
 
     The `given` facts count as asserted, unless they come with a `round`.
     """
-    facts = replace(
-        base,
-        program=program,
-        relations=dict(base.relations),
-        retired=dict(base.retired),
-        clashes=dict(base.clashes),
-        gave_up=dict(base.gave_up),
-        mistyped=dict(base.mistyped),
-        unlike_swrltab=dict(base.unlike_swrltab),
-    )
+    facts = base.copy(program)
     _Loop(facts, hidden).run(given, program.clauses[len(base.program.clauses) :], round)
     for number, exclusion in enumerate(program.exclusions):
         is_touched = number >= len(base.program.exclusions) or any(
@@ -86,6 +76,7 @@ class _Loop:
         self._budget, self._laps = facts.rule_steps, 0
         self._room, self._pending = FACTS(), 0
         """How many more facts may be derived, and at most how many this round has found."""
+        self._effort = Effort()
         self._closed: dict[Predicate, Relation] = {}
         """What transitivity gave in the last round."""
 
@@ -202,14 +193,15 @@ class _Loop:
     def _fire(self, clause: HornClause, changes: _Changes | None, found: _Found) -> None:
         facts = self._facts
         is_unbounded = clause in self._program.unbounded
-        tester = facts.tester(partial(self._spend, clause))
+        tester = facts.tester(partial(self._call, clause))
         if is_unbounded:
             self._laps += 1
             self._spend(clause, _STEPS_A_LAP)
         if clause.grouping:
             found[clause.heads[0].predicate].append(self._links(clause, clause.grouping, changes, tester))
         elif clause.heads:
-            wanted = {variable for head in clause.heads for variable in head.variables}
+            # Where names may yet merge, every pair that was taken to differ must be on record.
+            wanted = clause.concluded | (clause.assumed if self._program.waiting else set())
             for table in self._matches(clause, clause.body, clause.tests, wanted, changes, tester):
                 if is_unbounded:
                     self._spend(clause, height(table) // _FACTS_A_STEP)
@@ -248,12 +240,13 @@ class _Loop:
             goals = [(variables, relation.split(unseen, len(variables))[0]) for variables, relation in goals]
             changes = None
         places = [] if changes is None else [i for i, atom in enumerate(body) if atom.predicate in changes]
+        join = partial(solve, witnesses=clause.assumed, spend=partial(self._effort.match, clause))
         if changes is None or any(len(changes[body[i].predicate]) == len(goals[i][1]) for i in places):
-            yield from solve(goals, tests, wanted, tester)
+            yield from join(goals, tests, wanted, tester)
             return
         for place in places:
             new = goals[place][0], changes[body[place].predicate]
-            yield from solve([new, *goals[:place], *goals[place + 1 :]], tests, wanted, tester)
+            yield from join([new, *goals[:place], *goals[place + 1 :]], tests, wanted, tester)
 
     def _links(self, clause: HornClause, grouping: Grouping, changes: _Changes | None, tester: Tester) -> Ids:
         """Pairs that join each member of a changed group to the group's first."""
@@ -271,6 +264,10 @@ class _Loop:
         leaders, members = table[member][firsts][classes], table[member]
         is_follower: Mask = leaders != members
         return pack(leaders, members)[is_follower]
+
+    def _call(self, clause: HornClause, steps: int) -> None:
+        self._spend(clause, steps)
+        self._effort.call(clause, steps)
 
     def _spend(self, clause: HornClause, steps: int) -> None:
         is_unbounded = clause in self._program.unbounded

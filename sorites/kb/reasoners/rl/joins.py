@@ -1,12 +1,12 @@
 """Vectorised joins. A table of bindings is a column for each variable."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from sorites.kb.reasoners.rl.clauses import Test
-from sorites.kb.reasoners.rl.relations import Relation, distinct, pack, partners_in, unpack
+from sorites.kb.reasoners.rl.relations import Relation, distinct, pack, partners_in, spread, unpack
 from sorites.kb.terms import Ids, Mask
 
 Table: TypeAlias = dict[int, Ids]
@@ -17,7 +17,11 @@ Tester: TypeAlias = Callable[[Test, Table], Table]
 # A table needs a column to have a length, so one with no variables has this one.
 _PLACEHOLDER = -1
 _ONE_ROW: Table = {_PLACEHOLDER: np.zeros(1, np.int64)}
-_MOST_ROWS = 1 << 20
+_ROW = -2
+_MOST_ROWS, _FEW_ROWS, _FAN = 1 << 20, 1000, 8
+_STRIDE = (
+    2_654_435_761  # A prime, to visit partners in a scattered order. In sorted data, neighbours fail alike.
+)
 
 
 def height(table: Table) -> int:
@@ -48,36 +52,98 @@ def solve(
     wanted: Collection[int],
     tester: Tester,
     table: Table = _ONE_ROW,
+    *,
+    witnesses: Collection[int] = (),
+    spend: Callable[[int], None] = lambda rows: None,
 ) -> Iterator[Table]:
     """Extend `table` in every way that meets the goals and passes the tests, in batches of bounded size.
 
-    Rows may repeat, and only the wanted variables are sure to be kept.
+    Rows may repeat, and only the wanted variables are sure to be kept. The `witnesses` are kept too, but
+    perhaps with only one of their values. `spend` is told of every row that is tried.
     """
-    tests = list(tests)
-    while ready := next((test for test in tests if all(v in table for v in test.inputs)), None):
-        tests.remove(ready)
-        if not height(table := tester(ready, table)):
+    return _Join(tester, frozenset(witnesses), spend).solve(goals, tests, wanted, table)
+
+
+class _Join(NamedTuple):
+    tester: Tester
+    witnesses: frozenset[int]
+    spend: Callable[[int], None]
+
+    def solve(
+        self, goals: Sequence[Goal], tests: Sequence[Test], wanted: Collection[int], table: Table
+    ) -> Iterator[Table]:
+        tests = list(tests)
+        while ready := next((test for test in tests if all(v in table for v in test.inputs)), None):
+            tests.remove(ready)
+            if not height(table := self.tester(ready, table)):
+                return
+        if not goals:
+            yield table
             return
-    if not goals:
-        yield table
-        return
-    chosen = 0 if len(goals) == 1 else min(range(len(goals)), key=lambda index: _cost(goals[index], table))
-    goal, rest = goals[chosen], [*goals[:chosen], *goals[chosen + 1 :]]
-    needed = {
-        *wanted,
-        *(v for variables, _ in rest for v in variables),
-        *(v for t in tests for v in t.inputs),
-    }
-    for part in _extend(table, goal, needed):
-        if height(part):
-            yield from solve(rest, tests, wanted, tester, _project(part, needed) if rest or tests else part)
+        favoured = wanted if tests else ()
+        chosen = min(range(len(goals)), key=lambda at: _cost(goals[at], table, favoured)) if goals[1:] else 0
+        goal, rest = goals[chosen], [*goals[:chosen], *goals[chosen + 1 :]]
+        later = {*(v for variables, _ in rest for v in variables), *(v for t in tests for v in t.inputs)}
+        needed, unknown = {*wanted, *self.witnesses, *later}, {*goal[0]} - table.keys()
+        if tests and later & unknown and table.keys() >= {*wanted} and _fans_out(table, goal):
+            if height(part := self._witnessed(table, goal, rest, tests, later)):
+                yield part
+            return
+        for part in _extend(table, goal, needed):
+            if height(part):
+                self.spend(height(part))
+                yield from self.solve(rest, tests, wanted, _project(part, needed) if rest or tests else part)
+
+    def _witnessed(
+        self, table: Table, goal: Goal, rest: Sequence[Goal], tests: Sequence[Test], later: set[int]
+    ) -> Table:
+        """The rows that can be extended at all. Each tries ever more of its partners, until one will do."""
+        shared = [variable for variable in table if variable in later or variable in goal[0]]
+        firsts, classes = row_classes(table, shared)
+        asked = {variable: table[variable][firsts] for variable in shared} | {_ROW: np.arange(len(firsts))}
+        partners, starts, counts = _partners(asked, goal)
+        found = {v: np.full(len(firsts), -1) for v in (_ROW, *(self.witnesses - table.keys()))}
+        tried, batch = 0, 2
+        while len(waiting := np.flatnonzero((found[_ROW] < 0) & (counts > tried))):
+            owners, turns = spread(np.full(len(waiting), tried), np.minimum(counts[waiting] - tried, batch))
+            self.spend(len(rows := waiting[owners]))
+            part = take(asked, rows) | take(partners, starts[rows] + turns * _STRIDE % counts[rows])
+            for met in self.solve(rest, tests, [_ROW], part):
+                for variable, column in found.items():
+                    column[met[_ROW]] = met[variable]
+            tried, batch = tried + batch, max(1, min(2 * batch, _MOST_ROWS // len(waiting)))
+        is_met = found.pop(_ROW)[classes] >= 0
+        return take(table | take(found, classes), is_met)
 
 
-def _cost(goal: Goal, table: Table) -> tuple[int, int]:
-    """Checks come first, then lookups, and a product last; the smallest relation breaks ties."""
+def _cost(goal: Goal, table: Table, favoured: Collection[int]) -> tuple[int, int]:
+    """Checks come first, then lookups, and a product last; the smallest relation breaks ties.
+
+    The favoured variables are bound early, as one witness is enough for those that come after.
+    """
     variables, relation = goal
     known = sum(variable in table for variable in variables)
-    return 0 if known == len(variables) else 1 if known else 2, len(relation)
+    is_favoured = any(variable in favoured and variable not in table for variable in variables)
+    return 0 if known == len(variables) else 1 if known else 2, len(relation) * (1 if is_favoured else _FAN)
+
+
+def _fans_out(table: Table, goal: Goal) -> bool:
+    (first, *others), relation = goal
+    known = [variable for variable in (first, *others) if variable in table]
+    spans = relation.spans(table[known[0]], known[0] != first) if known else None
+    rows = height(table) * len(relation) if spans is None else sum(int(it.sum()) for _, _, it in spans)
+    return rows > _FAN * height(table) + _FEW_ROWS
+
+
+def _partners(table: Table, goal: Goal) -> tuple[Table, Ids, Ids]:
+    """Values for the goal's new variables, and for each row where its own start and how many there are."""
+    variables, relation = goal
+    if not any(variable in table for variable in variables):
+        other = _scan(variables, relation)
+        return other, np.zeros(height(table), np.int64), np.full(height(table), height(other))
+    backwards = variables[1] in table
+    ((keys, starts, counts),) = Relation.of(relation.keys).spans(table[variables[backwards]], backwards)
+    return {variables[not backwards]: unpack(keys)[1]}, starts, counts
 
 
 def _project(table: Table, needed: Collection[int]) -> Table:

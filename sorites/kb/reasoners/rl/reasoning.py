@@ -12,7 +12,7 @@ from sorites.kb.reasoners.rl.facts import Facts
 from sorites.kb.reasoners.rl.fixpoint import saturate
 from sorites.kb.reasoners.rl.program import Program
 from sorites.kb.reasoners.rl.relations import joined, pack
-from sorites.kb.terms import NO_IDS, Ids, Rows, Terms, groups_of
+from sorites.kb.terms import NO_IDS, Ids, Mask, Rows, Terms, groups_of
 from sorites.logic.axioms import Axiom, DatatypeDefinition
 from sorites.logic.datatypes.values import canonical
 from sorites.logic.expressions import THING, Class, Role
@@ -22,6 +22,7 @@ from sorites.logic.terms import STRING, Literal, Term
 from sorites.logic.vocabulary import Kind
 
 DEFAULT_RULE_STEPS = 250_000
+_Given = dict[Predicate, Ids]
 _NO_ROWS: Rows = np.empty((0, 3), np.int32)
 
 
@@ -45,11 +46,41 @@ def reason_further(facts: Facts, old: Ontology, new: Ontology) -> Facts:
             and not any(isinstance(axiom, DatatypeDefinition) for axiom in axioms)
         )
     if is_monotone:
-        further = _extended(facts, axioms, new.fact_rows(len(old.rows)), new.survey.individuals)
+        arrivals = _only_in(new, old)
+        further = _extended(facts, axioms, new.fact_rows(slice(len(old.rows), None)), arrivals)
         # Two names that a rule took for two things may now be one.
         if further.equality is facts.equality or not further.program.comparing_names:
             return further
     return reason(new, facts.program.unique_names, facts.rule_steps)
+
+
+def reason_less(facts: Facts, old: Ontology, new: Ontology, is_kept: Mask) -> Facts:
+    """The facts of `new`, which has those triples of `old` that are kept."""
+    from sorites.kb.reasoners.rl.retraction import retract
+
+    terms, before, after = facts.terms, old.survey, new.survey
+
+    def given(subjects: Ids) -> _Given:
+        rows = new.fact_rows(np.flatnonzero(terms.mask(subjects)[new.rows[:, 0]]))
+        things = subjects[np.isin(subjects, after.individuals, kind="table")]
+        return _given(empty_program(False), facts.program, [(THING, things), *stated(rows, terms)], terms)
+
+    is_same = after.statements is before.statements or (
+        {*new.axioms} == {*old.axioms}
+        and np.array_equal(after.is_fact, before.is_fact[is_kept])
+        and after.lists == before.lists
+        and not len(_only_in(new, old))
+    )
+    if is_same:
+        withdrawn = [(THING, _only_in(old, new)), *stated(old.fact_rows(np.flatnonzero(~is_kept)), terms)]
+        if fewer := retract(facts, _given(facts.program, facts.program, withdrawn, terms), given):
+            return fewer
+    return reason(new, facts.program.unique_names, facts.rule_steps)
+
+
+def _only_in(one: Ontology, other: Ontology) -> Ids:
+    """The individuals that the other lacks."""
+    return one.survey.individuals[~one.terms.mask(other.survey.individuals)[one.survey.individuals]]
 
 
 def suppose(facts: Facts, axioms: Sequence[Axiom], hidden: Ids = NO_IDS) -> Facts:
@@ -64,12 +95,17 @@ def with_program(
     facts: Facts, program: Program, given: Iterable[tuple[Meaning, Ids]] = (), hidden: Ids = NO_IDS
 ) -> Facts:
     """The facts under a longer program, with more of them given."""
+    return saturate(facts, program, _given(facts.program, program, given, facts.terms), hidden)
+
+
+def _given(old: Program, program: Program, given: Iterable[tuple[Meaning, Ids]], terms: Terms) -> _Given:
+    """With the facts that the program's new axioms give outright."""
     keys: dict[Predicate, list[Ids]] = defaultdict(list)
     for meaning, ids in given:
         keys[program.predicates[meaning]].append(ids)
-    for predicate, ids in _seeded(facts.program, program, facts.terms):
+    for predicate, ids in _seeded(old, program, terms):
         keys[predicate].append(ids)
-    return saturate(facts, program, {predicate: joined(parts) for predicate, parts in keys.items()}, hidden)
+    return {predicate: joined(parts) for predicate, parts in keys.items()}
 
 
 def list_tag(number: int) -> Literal:
@@ -84,11 +120,11 @@ def _extended(
     individuals: Ids,
     hidden: Ids = NO_IDS,
 ) -> Facts:
-    given = [(THING, individuals), *_stated(rows, facts.terms)]
+    given = [(THING, individuals), *stated(rows, facts.terms)]
     return with_program(facts, compile_axioms(facts.program, axioms), given, hidden)
 
 
-def _stated(rows: Rows, terms: Terms) -> Iterator[tuple[Meaning, Ids]]:
+def stated(rows: Rows, terms: Terms) -> Iterator[tuple[Meaning, Ids]]:
     subjects, predicates, values = np.ascontiguousarray(rows.T)
     values = _by_value(values, terms)
     for number, places in groups_of(predicates):

@@ -75,6 +75,12 @@ class Run:
         order = keys.argsort(kind="stable")
         return Run(keys[order], np.concatenate([self.rounds, other.rounds])[order])
 
+    def without(self, places: Ids) -> Run:
+        run = Run(np.delete(self.keys, places), np.delete(self.rounds, places))
+        if "flipped" in vars(self):  # To sort it again would take ten times as long.
+            vars(run)["flipped"] = np.delete(self.flipped, self.flipped.searchsorted(flip(self.keys[places])))
+        return run
+
     def places(self, keys: Ids) -> tuple[Ids, Mask]:
         places = self.keys.searchsorted(keys)
         return places, self.keys.take(places, mode="clip") == keys
@@ -133,6 +139,27 @@ class Relation:
 
     def without(self, other: Relation) -> Relation:
         return self._where([~other.contains(run.keys) for run in self.runs]) if other else self
+
+    def minus(self, keys: Ids) -> Relation:
+        """As `without`, but quick for a few keys, and the runs that have none of them stay shared."""
+        runs = []
+        for run in self.runs:
+            places, found = run.places(keys)
+            runs.append(run.without(places[found]) if found.any() else run)
+        return Relation(runs)
+
+    def only(self, keys: Ids) -> Relation:
+        """`keys` must be sorted and distinct."""
+        found = ((run, *run.places(keys)) for run in self.runs)
+        return Relation(Run(keys[is_here], run.rounds[places[is_here]]) for run, places, is_here in found)
+
+    def unlike(self, other: Relation) -> Relation:
+        """The facts that the other lacks, or has from another round."""
+        mine, theirs = (
+            Relation(run for run in one.runs if all(run is not each for each in two.runs))
+            for one, two in ((self, other), (other, self))
+        )
+        return mine._where([theirs.rounds(run.keys) != run.rounds for run in mine.runs])
 
     def derived(self) -> Ids:
         return joined(run.keys[run.rounds > 0] for run in self.runs)

@@ -85,7 +85,9 @@ class _RuleCompiler:
         return self._numbers[argument]
 
     def _operands(self, atom: sw.BuiltinAtom) -> tuple[int | Term, ...]:
-        return tuple(self._variable(a) if isinstance(a, sw.Variable | str) else a for a in atom.arguments)
+        return tuple(
+            self._variable(a) if isinstance(a, sw.Variable | str) else a for a in sw.arguments_of(atom)
+        )
 
     def _condition(self, atom: sw.Atom) -> None:
         compiler, variable = self._compiler, self._variable

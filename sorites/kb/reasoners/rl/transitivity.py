@@ -36,6 +36,13 @@ def new_paths(known: Relation, edges: Relation, new_edges: Relation, room: int) 
     return joined(found)
 
 
+def paths_through(known: Relation, edges: Relation) -> Ids:
+    """The pairs of a closed relation that have a path along one of these edges."""
+    most = len(known)
+    arriving = Relation.of(distinct(joined([edges.keys, _composed(known, edges, most)])))
+    return distinct(joined([arriving.keys, _composed(arriving, known, most)]))
+
+
 def _composed(first: Relation, second: Relation, most: int) -> Ids:
     tables = solve([((0, 1), first), ((1, 2), second)], (), (0, 2), lambda _, table: table)
     parts: list[Ids] = []
