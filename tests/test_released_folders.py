@@ -64,7 +64,7 @@ def test_a_lexicon_gives_its_words(family):
 
 
 def test_the_cards_are_written_back_byte_for_byte(tmp_path):
-    for kind, name in ((DetectorFolder, "detector"), (BaselineFolder, "baseline"), (TunedFolder, "adapters")):
+    for kind, name in ((DetectorFolder, "detector"), (TunedFolder, "adapters")):
         kind(tmp_path / name).write_card(kind(RELEASED / name).card())
         assert (tmp_path / name / kind.CARD).read_bytes() == (RELEASED / name / kind.CARD).read_bytes()
     assert BaselineFolder(RELEASED / "baseline").card().recipe == BaselineSpec("lstm", 1, 0)

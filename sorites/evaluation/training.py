@@ -60,6 +60,7 @@ def train_baseline(
     limit: int | None = None,
     seed: int = 0,
     detector: str | None = None,
+    premises: bool = True,
     split: str = "train",
     renderer: str | None = None,
     images: str | Path | None = None,
@@ -68,7 +69,7 @@ def train_baseline(
     from sorites.answering.trained.folder import BaselineSpec
     from sorites.answering.trained.training import train
 
-    recipe = BaselineSpec(model, epochs, seed, detector)
+    recipe = BaselineSpec(model, epochs, seed, detector, premises)
     benchmark = _training_split(dataset, split, images)
     condition = Condition("picture", renderer) if recipe.sees else Condition("none")
     train(_examples(benchmark, limit, condition), recipe, Path(out))

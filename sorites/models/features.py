@@ -8,7 +8,7 @@ from typing import Any
 from cachetools import LRUCache
 from PIL.Image import Image
 
-from sorites.models.pictures import open_picture, pixel_hash
+from sorites.models.pictures import file_hash, open_picture, pixel_hash
 from sorites.models.weights import not_a_strip
 from sorites.runtime.cache import Cache, digest
 
@@ -28,10 +28,10 @@ class Features:
         import torch
         from safetensors.torch import load, save
 
-        picture = not_a_strip(open_picture(picture)) if isinstance(picture, Path) else picture
-        key = digest(self._encoder, pixel_hash(picture))
+        key = digest(self._encoder, file_hash(picture) if isinstance(picture, Path) else pixel_hash(picture))
         if key not in self._recent:
             if (content := self._cache.read(key)) is None:
+                picture = not_a_strip(open_picture(picture)) if isinstance(picture, Path) else picture
                 with torch.no_grad():
                     content = save({"features": self._encode(picture).cpu().contiguous()})
                 self._cache.write(key, content)

@@ -17,6 +17,7 @@ from sorites.runtime.progress import progress
 
 SAVE_EVERY_SECONDS = 30.0
 _WARM_UP = 0.1
+_POOLED_BATCHES = 16
 _MOMENTS = ("exp_avg", "exp_avg_sq")
 
 
@@ -38,6 +39,14 @@ def best_device() -> Any:
         return torch.empty(0, device=name).device
     except (RuntimeError, AssertionError) as error:
         raise SoritesError(f"SORITES_DEVICE is {name}, which PyTorch cannot use: {error}") from None
+
+
+def quickest_dtype() -> Any:
+    """bfloat16 on a processor with instructions for it, where it is twice as fast. Elsewhere it is slow."""
+    import torch
+
+    is_native = best_device().type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if is_native else torch.float32
 
 
 def save_tensors(path: Path, tensors: Mapping[str, Any]) -> None:
@@ -63,8 +72,12 @@ def fit(
     examples: int,
     schedule: Schedule,
     checkpoint: Path,
+    lengths: Sequence[int] = (),
 ) -> None:
-    """`loss_of` takes the places of a batch's examples. Delete the checkpoint once the weights are saved."""
+    """`loss_of` takes the places of a batch's examples. Delete the checkpoint once the weights are saved.
+
+    Given their `lengths`, examples of about one length share a batch, which saves padding.
+    """
     import torch
 
     optimiser = torch.optim.AdamW(weights.values(), schedule.rate)
@@ -76,14 +89,14 @@ def fit(
                 weight.data.copy_(state[f"weight/{name}"])
             first = int(state["steps"])
         print(f"{title}: resuming after step {first:,}", file=sys.stderr)
-    saved, order = time.monotonic(), list[int]()
+    saved, batches = time.monotonic(), list[list[int]]()
     with progress(title, total, first) as advance:
         for step in range(first, total):
             epoch, place = divmod(step, per_epoch)
-            if not (place and order):
-                order = Random(f"{schedule.seed} {epoch}").sample(range(examples), examples)
+            if not (place and batches):
+                batches = _batches(Random(f"{schedule.seed} {epoch}"), examples, schedule.batch, lengths)
             torch.manual_seed(Random(f"{schedule.seed} step {step}").getrandbits(63))
-            loss = loss_of(order[place * schedule.batch : (place + 1) * schedule.batch])
+            loss = loss_of(batches[place])
             if not torch.isfinite(loss):
                 raise SoritesError(f"training diverged at step {step + 1:,}: try a lower rate")
             optimiser.zero_grad()
@@ -97,6 +110,15 @@ def fit(
                 state = {f"weight/{name}": each for name, each in weights.items()}
                 save_checkpoint(checkpoint, weights, optimiser, state | {"steps": torch.tensor(step + 1)})
                 saved = time.monotonic()
+
+
+def _batches(rng: Random, examples: int, size: int, lengths: Sequence[int]) -> list[list[int]]:
+    order = rng.sample(range(examples), examples)
+    if lengths:
+        for start in range(0, examples, pool := size * _POOLED_BATCHES):
+            order[start : start + pool] = sorted(order[start : start + pool], key=lengths.__getitem__)
+    batches = [order[start : start + size] for start in range(0, examples, size)]
+    return rng.sample(batches, len(batches)) if lengths else batches
 
 
 def save_checkpoint(path: Path, weights: Mapping[str, Any], optimiser: Any, state: dict[str, Any]) -> None:

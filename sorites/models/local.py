@@ -23,6 +23,7 @@ from sorites.runtime.extras import require
 DEFAULT_MAX_TOKENS = 512
 _PICTURES_REMEMBERED = 8
 _DECODING = ("top_k", "min_p", "repetition_penalty")
+_DTYPES = ("float32", "bfloat16", "float16")
 # Qwen's names for the parts of its `size`. Some versions of transformers ignore one that comes alone.
 _EDGES = {"min_pixels": "shortest_edge", "max_pixels": "longest_edge"}
 # transformers' own defaults. A model's may undo sampling: Qwen2-VL ships a top_k of 1.
@@ -107,14 +108,18 @@ class LocalModel(ChatModel):
 
     @cached_property
     def _options(self) -> dict[str, dict[str, Any]]:
-        """The user's options, by what takes them: `template`, `decoding` or `images`."""
+        """The user's options, by what takes them: `weights`, `template`, `decoding` or `images`."""
         images = getattr(self._processor, "image_processor", None)
         per_call = getattr(getattr(images, "valid_kwargs", None), "__annotations__", {})
         template = str(getattr(self._processor, "chat_template", None) or "")
-        found: dict[str, dict[str, Any]] = {"template": {}, "decoding": {}, "images": {}}
+        found: dict[str, dict[str, Any]] = {"weights": {}, "template": {}, "decoding": {}, "images": {}}
         for name, value in self._settings.options.items():
             if name in _EDGES and name in per_call and images:
                 found["images"].setdefault("size", dict(images.size))[_EDGES[name]] = value
+            elif name == "dtype":
+                if value not in _DTYPES:
+                    raise SoritesError(f"the option dtype is one of {', '.join(_DTYPES)}, not {value}")
+                found["weights"][name] = value
             elif name in _DECODING:
                 found["decoding"][name] = value
             elif name in per_call or hasattr(images, name):
@@ -126,7 +131,7 @@ class LocalModel(ChatModel):
             else:
                 raise SoritesError(
                     f"the option {name}: neither the image processor of {self._name} nor its chat template "
-                    f"takes it, and it is none of {', '.join(_DECODING)}"
+                    f"takes it, and it is none of dtype, {', '.join(_DECODING)}"
                 )
         return found
 
@@ -141,7 +146,9 @@ class LocalModel(ChatModel):
             if device.type == "cpu"
             else {"device_map": "auto" if device.index is None else device, "dtype": "auto"}
         )
-        model = pretrained(self._name, self._loader, use_safetensors=True, **placement)
+        model = pretrained(
+            self._name, self._loader, use_safetensors=True, **placement | self._options["weights"]
+        )
         self._model = model.eval()
         self._prefix = PrefixMemory(model) if self._loader is transformers.AutoModelForCausalLM else None
 

@@ -12,6 +12,7 @@ from PIL import ExifTags, Image, ImageOps
 from sorites.errors import FileError
 from sorites.models.chat import NoReplyError
 from sorites.runtime.cache import digest
+from sorites.runtime.files import sha256_of
 from sorites.runtime.pictures import opened_picture
 
 
@@ -31,6 +32,12 @@ def open_picture(path: Path) -> Image.Image:
             return upright.convert("RGB")
         layer = upright.convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", layer.size, "white"), layer).convert("RGB")
+
+
+def file_hash(path: Path) -> str:
+    """Far quicker than `pixel_hash`, as nothing is decoded."""
+    with opened_picture(path, PictureError):
+        return sha256_of(path)
 
 
 def pixel_hash(picture: Image.Image) -> str:

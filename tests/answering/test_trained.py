@@ -9,7 +9,7 @@ from PIL import Image
 from sorites import SoritesError
 from sorites.answering.protocol import Example, Problem
 from sorites.answering.trained.answerer import TrainedBaseline
-from sorites.answering.trained.folder import TRAINED, BaselineSpec
+from sorites.answering.trained.folder import TRAINED, BaselineCard, BaselineSpec
 from sorites.answering.trained.training import train
 from sorites.datasets.folder import DatasetFolder
 from sorites.generator import generate
@@ -48,9 +48,43 @@ def test_each_learns_what_its_inputs_allow(model, examples, tmp_path):
 def test_premises_are_read_past_the_length_of_any_question(model, part, examples):
     from sorites.answering.trained.inputs import Inputs
 
-    inputs, padding = Inputs(BaselineSpec(model, 1, 0), ["blue", "red"]), ("It is round.",) * 60
+    card, padding = (
+        BaselineCard(BaselineSpec(model, 1, 0), "", [], ["blue", "red"], [], []),
+        ("It is round.",) * 60,
+    )
+    inputs, blind = Inputs(card), Inputs(replace(card, recipe=replace(card.recipe, premises=False)))
     red, blue = (replace(examples[0].problem, premises=(*padding, f"It is {it}.")) for it in ("red", "blue"))
     assert not inputs.row(red)[part].equal(inputs.row(blue)[part])
+    assert blind.row(red)[part].equal(blind.row(blue)[part])
+
+
+def test_the_lstm_reads_as_a_packed_one_does():
+    """Format 1's weights were trained so."""
+    import torch
+    from torch.nn.utils.rnn import pack_sequence, pad_packed_sequence
+
+    from sorites.answering.trained.inputs import batch_of
+    from sorites.answering.trained.networks import Lstm
+
+    rows = [torch.tensor([2, 3, 4, 5]), torch.tensor([4, 2])]
+    batch, network = (
+        {name: it.cpu() for name, it in batch_of([{"words": it} for it in rows]).items()},
+        Lstm(6),
+    )
+    states, whole = network.read(batch)
+    packed, (last, _) = network.lstm(pack_sequence([*map(network.embed, rows)]))
+    expected = pad_packed_sequence(packed, batch_first=True)[0]
+    assert torch.allclose(states * batch["words_mask"][..., None], expected, atol=1e-5)
+    assert torch.allclose(whole, torch.cat(list(last), 1), atol=1e-5)
+
+
+def test_without_lists_the_answer_is_pooled(examples, tmp_path):
+    singles = [each for each in examples if each.problem.kind == "exists"]
+    train(singles, BaselineSpec("mac", 60, 0), tmp_path)
+    assert not json.loads((tmp_path / "baseline.json").read_text())["per_object"]
+    assert [TrainedBaseline(tmp_path).answer(each.problem).text for each in singles] == [
+        it.answer for it in singles
+    ]
 
 
 def test_the_commands_and_that_the_blind_one_is_at_chance(cli, kitchen, tmp_path):
@@ -78,7 +112,7 @@ def test_the_commands_and_that_the_blind_one_is_at_chance(cli, kitchen, tmp_path
     assert "epochs was 2 and is now 3" in cli(*command, "--epochs", 3).err
     card = json.loads((tmp_path / "lstm" / "baseline.json").read_text())
     for change, cause in (
-        ({"format": 2}, "upgrade"),
+        ({"format": 3}, "upgrade"),
         ({"words": []}, "not the weights"),
         ({"things": 1}, "things"),
         ({"recipe": card["recipe"] | {"model": "visualbert", "detector": "theirs.pt"}}, "names the pickle"),

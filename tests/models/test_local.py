@@ -82,3 +82,12 @@ def test_a_shared_beginning_changes_no_reply():
     model._prefix = None
     assert model.sample(first, [0, 1]) == cold
     assert model.spare_tokens(first) == 8192 - 4 - cold[0].input_tokens
+
+
+def test_the_weights_take_the_precision_that_is_asked_for():
+    name, hello = "HuggingFaceTB/SmolLM2-135M-Instruct", [Message("user", "Hello")]
+    model = load_model(f"hf:{name}", ModelSettings(max_tokens=2, options={"dtype": "bfloat16"}))
+    assert model.complete(hello).text
+    assert str(model._model.dtype) == "torch.bfloat16"
+    with pytest.raises(SoritesError, match="one of float32"):
+        load_model(f"hf:{name}", ModelSettings(options={"dtype": "int4"})).complete(hello)

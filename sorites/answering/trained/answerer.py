@@ -21,13 +21,15 @@ class TrainedBaseline(Answerer):
         require("torch", "models")
         from sorites.answering.trained.answers import AnswerSpace
         from sorites.answering.trained.inputs import Inputs
-        from sorites.answering.trained.networks import build
+        from sorites.answering.trained.objects import build
 
         self.name, self.condition = card.recipe.model, "picture" if card.recipe.sees else "question"
         self.trained_on = frozenset(card.questions)
-        self._settings = {**asdict(card.recipe), "weights": sha256_of(weights)}
-        self._answers, self._inputs = AnswerSpace(card.things, card.answers), Inputs(card.recipe, card.words)
-        self._network = build(card, self._answers.width).eval().requires_grad_(False)
+        # The weights settle whether it reads premises. A run of release 0.1.0 resumes only without that key.
+        recipe = {name: value for name, value in asdict(card.recipe).items() if name != "premises"}
+        self._settings = {**recipe, "weights": sha256_of(weights)}
+        self._answers, self._inputs = AnswerSpace(card.things, card.answers), Inputs(card)
+        self._network = build(card, self._answers).eval().requires_grad_(False)
         self._lock = Lock()
         folder.load_into(self._network)
 

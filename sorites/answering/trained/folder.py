@@ -1,8 +1,9 @@
 """The folder of a trained baseline: tensors and JSON, and nothing that can run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from sorites.answering.protocol import Problem
 from sorites.errors import FileError, SoritesError
 from sorites.models.folder import ModelFolder
 from sorites.runtime.approvals import is_approved
@@ -17,6 +18,8 @@ class BaselineSpec:
     seed: int
     detector: str | None = None
     """It finds `visualbert`'s regions. Without one, they are the cells of a grid."""
+    premises: bool = True
+    """Without them it must learn the ontology from the answers, as LoRA's baselines did."""
 
     def __post_init__(self) -> None:
         if self.model not in TRAINED:
@@ -29,6 +32,9 @@ class BaselineSpec:
     @property
     def sees(self) -> bool:
         return self.model != "lstm"
+
+    def as_read(self, problem: Problem) -> Problem:
+        return problem if self.premises or not problem.premises else replace(problem, premises=())
 
     def check_approved(self, folder: Path) -> None:
         if str(self.detector).endswith(".pt") and not is_approved(str(self.detector)):
@@ -51,7 +57,10 @@ class BaselineCard:
     """What a set of answers may hold."""
     answers: list[str]
     """Each single answer, as `kind:text`. For a question with choices, the text is a place among them."""
+    per_object: bool = False
+    """Whether the network has an output for each object. None of format 1 has."""
 
 
 class BaselineFolder(ModelFolder[BaselineCard]):
     CARD, COMMAND, card_type = "baseline.json", "sorites train baseline", BaselineCard
+    FORMAT = 2

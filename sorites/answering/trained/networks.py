@@ -1,34 +1,41 @@
-"""The five networks. Each turns a batch into one vector a question, for the head that they share."""
+"""The five networks, for answers that are not objects. Each gives one vector to a shared head."""
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from sorites.answering.trained.folder import BaselineCard
 from sorites.answering.trained.inputs import BERT_WIDTH, CHANNELS, GRID, Row
 
-_WIDTH = 128
+WIDTH = 128
 _MAC_STEPS = 4
 _FUSION_LAYERS = 3
 _DROPOUT = 0.1
 
 
-def build(card: BaselineCard, outputs: int) -> nn.Module:
+def pooled(card: BaselineCard, outputs: int) -> nn.Module:
     words = len(card.words) + 2
     body = {
         "cnn": _Cnn,
-        "lstm": lambda: _Lstm(words),
+        "lstm": lambda: Lstm(words),
         "cnn-lstm": lambda: _CnnLstm(words),
         "mac": lambda: _Mac(words),
         "visualbert": _VisualBert,
     }[card.recipe.model]()
-    hidden = 4 * _WIDTH
-    head = (nn.Linear(_WIDTH, hidden), nn.ELU(), nn.Dropout(_DROPOUT), nn.Linear(hidden, outputs))
-    return nn.Sequential(body, *head)
+    return nn.Sequential(body, *head(outputs))
+
+
+def head(outputs: int) -> nn.Sequential:
+    hidden = 4 * WIDTH
+    return nn.Sequential(nn.Linear(WIDTH, hidden), nn.ELU(), nn.Dropout(_DROPOUT), nn.Linear(hidden, outputs))
+
+
+def fusion() -> nn.Module:
+    layer = nn.TransformerEncoderLayer(WIDTH, 4, 2 * WIDTH, 0.0, "gelu", batch_first=True, norm_first=True)
+    return nn.TransformerEncoder(layer, _FUSION_LAYERS, nn.LayerNorm(WIDTH), enable_nested_tensor=False)
 
 
 def _projection(width: int) -> nn.Module:
-    return nn.Sequential(nn.LayerNorm(width), nn.Dropout(_DROPOUT), nn.Linear(width, _WIDTH))
+    return nn.Sequential(nn.LayerNorm(width), nn.Dropout(_DROPOUT), nn.Linear(width, WIDTH))
 
 
 class _Cnn(nn.Module):  # type: ignore[misc]
@@ -40,18 +47,28 @@ class _Cnn(nn.Module):  # type: ignore[misc]
         return self.project(batch["grid"]).amax(1)
 
 
-class _Lstm(nn.Module):  # type: ignore[misc]
+class Lstm(nn.Module):  # type: ignore[misc]
     def __init__(self, words: int) -> None:
         super().__init__()
-        self.embed = nn.Embedding(words, _WIDTH, padding_idx=0)
-        self.lstm = nn.LSTM(_WIDTH, _WIDTH // 2, batch_first=True, bidirectional=True)
+        self.embed = nn.Embedding(words, WIDTH, padding_idx=0)
+        self.lstm = nn.LSTM(WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
 
     def read(self, batch: Row) -> tuple[Tensor, Tensor]:
         """Each word in its context, and the question as a whole."""
-        lengths = batch["words_mask"].sum(1).cpu()
-        packed = pack_padded_sequence(self.embed(batch["words"]), lengths, True, enforce_sorted=False)
-        states, (last, _) = self.lstm(packed)
-        return pad_packed_sequence(states, batch_first=True)[0], torch.cat(list(last), 1)
+        words, is_word = self.embed(batch["words"]), batch["words_mask"]
+        lengths, places = is_word.sum(1, keepdim=True), torch.arange(words.shape[1], device=words.device)
+        backwards = ((lengths - 1 - places) % len(places))[..., None].expand_as(words)
+        onward, back = self._one_way(words, ""), self._one_way(words.gather(1, backwards), "_reverse")
+        states = torch.cat([onward, back.gather(1, backwards[..., : WIDTH // 2])], 2)
+        return states, torch.cat([onward, back], 2)[torch.arange(len(words)), lengths[:, 0] - 1]
+
+    def _one_way(self, words: Tensor, direction: str) -> Tensor:
+        """Padding stays at the end either way. Packed sequences would take a CPU several times as long."""
+        weights = [
+            getattr(self.lstm, f"{a}_{b}_l0{direction}") for a in ("weight", "bias") for b in ("ih", "hh")
+        ]
+        start = words.new_zeros(1, len(words), WIDTH // 2)
+        return torch.lstm(words, (start, start), weights, True, 1, 0.0, self.training, False, True)[0]
 
     def forward(self, batch: Row) -> Tensor:
         return self.read(batch)[1]
@@ -60,7 +77,7 @@ class _Lstm(nn.Module):  # type: ignore[misc]
 class _CnnLstm(nn.Module):  # type: ignore[misc]
     def __init__(self, words: int) -> None:
         super().__init__()
-        self.cnn, self.lstm, self.mix = _Cnn(), _Lstm(words), nn.Linear(3 * _WIDTH, _WIDTH)
+        self.cnn, self.lstm, self.mix = _Cnn(), Lstm(words), nn.Linear(3 * WIDTH, WIDTH)
 
     def forward(self, batch: Row) -> Tensor:
         seen, asked = self.cnn(batch), self.lstm(batch)
@@ -72,13 +89,13 @@ class _Mac(nn.Module):  # type: ignore[misc]
 
     def __init__(self, words: int) -> None:
         super().__init__()
-        self.lstm, self.stem = _Lstm(words), _projection(CHANNELS)
-        self.places = nn.Parameter(torch.zeros(GRID * GRID, _WIDTH))
-        self.first_memory = nn.Parameter(torch.zeros(1, _WIDTH))
-        self.steps = nn.ModuleList(nn.Linear(_WIDTH, _WIDTH) for _ in range(_MAC_STEPS))
-        self.recall, self.know = nn.Linear(_WIDTH, _WIDTH), nn.Linear(_WIDTH, _WIDTH)
-        self.control, self.interact, self.write, self.out = (nn.Linear(2 * _WIDTH, _WIDTH) for _ in range(4))
-        self.word_score, self.place_score = nn.Linear(_WIDTH, 1), nn.Linear(_WIDTH, 1)
+        self.lstm, self.stem = Lstm(words), _projection(CHANNELS)
+        self.places = nn.Parameter(torch.zeros(GRID * GRID, WIDTH))
+        self.first_memory = nn.Parameter(torch.zeros(1, WIDTH))
+        self.steps = nn.ModuleList(nn.Linear(WIDTH, WIDTH) for _ in range(_MAC_STEPS))
+        self.recall, self.know = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH)
+        self.control, self.interact, self.write, self.out = (nn.Linear(2 * WIDTH, WIDTH) for _ in range(4))
+        self.word_score, self.place_score = nn.Linear(WIDTH, 1), nn.Linear(WIDTH, 1)
 
     def forward(self, batch: Row) -> Tensor:
         words, question = self.lstm.read(batch)
@@ -103,14 +120,9 @@ class _VisualBert(nn.Module):  # type: ignore[misc]
         self.text, self.region, self.box = (
             _projection(BERT_WIDTH),
             _projection(CHANNELS),
-            nn.Linear(4, _WIDTH),
+            nn.Linear(4, WIDTH),
         )
-        layer = nn.TransformerEncoderLayer(
-            _WIDTH, 4, 2 * _WIDTH, 0.0, "gelu", batch_first=True, norm_first=True
-        )
-        self.fuse = nn.TransformerEncoder(
-            layer, _FUSION_LAYERS, nn.LayerNorm(_WIDTH), enable_nested_tensor=False
-        )
+        self.fuse = fusion()
 
     def forward(self, batch: Row) -> Tensor:
         features, boxes = batch["regions"].split([CHANNELS, 4], 2)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from functools import lru_cache
 from pathlib import Path
 
 from sorites.answering.protocol import Example, fingerprint_of
@@ -13,9 +12,7 @@ from sorites.runtime.extras import require
 from sorites.runtime.files import anchored
 from sorites.runtime.progress import map_with_progress
 
-_BATCH, _RATE = 32, 1e-3
-# About 2 GB, with 30,000 rows that have no premises. Past that, rows come from the cache on disk.
-_TOKENS_IN_MEMORY = 30_000 * 128
+_POOLED, _PER_OBJECT = (32, 1e-3), (64, 1e-2)  # The size of a batch, and the learning rate.
 
 
 def train(examples: Sequence[Example], recipe: BaselineSpec, out: Path) -> None:
@@ -25,10 +22,16 @@ def train(examples: Sequence[Example], recipe: BaselineSpec, out: Path) -> None:
     from sorites.answering.trained.inputs import word_list
 
     recipe = replace(recipe, detector=recipe.detector and anchored(recipe.detector))
-    keys, words = [each.key for each in examples], word_list(each.problem for each in examples)
-    card = BaselineCard(recipe, fingerprint_of(examples), keys, words, *answer_lists(examples))
+    keys, words = (
+        [each.key for each in examples],
+        word_list(recipe.as_read(each.problem) for each in examples),
+    )
+    things, singles = answer_lists(examples)
+    per_object = recipe.sees and bool(things)
+    card = BaselineCard(recipe, fingerprint_of(examples), keys, words, things, singles, per_object)
     if (folder := BaselineFolder(out)).claim():
         folder.check_same(_identity(folder.card()), _identity(card), hashed={"training set"})
+        card = folder.card()
     if recipe.detector:
         approve(recipe.detector)
     if not folder.is_finished:
@@ -41,26 +44,22 @@ def _fit(examples: Sequence[Example], card: BaselineCard, folder: BaselineFolder
     import torch
 
     from sorites.answering.trained.answers import AnswerSpace
-    from sorites.answering.trained.inputs import Inputs, batch_of, most_tokens
-    from sorites.answering.trained.networks import build
+    from sorites.answering.trained.inputs import Inputs, batch_of
+    from sorites.answering.trained.objects import build
 
-    recipe = card.recipe
-    rows_kept = _TOKENS_IN_MEMORY // max(most_tokens(each.problem) for each in examples)
-    answers, row = (
-        AnswerSpace(card.things, card.answers),
-        lru_cache(rows_kept)(Inputs(recipe, card.words).row),
-    )
+    recipe, answers, inputs = card.recipe, AnswerSpace(card.things, card.answers), Inputs(card)
     examples = list(filter(answers.is_known, examples))
-    map_with_progress("Encoding", lambda each: len(row(each.problem)), examples)
+    lengths = map_with_progress("Encoding", lambda each: inputs.length(each.problem), examples)
     torch.manual_seed(recipe.seed)
-    network = build(card, answers.width).to(best_device())
+    network = build(card, answers).to(best_device())
 
     def loss_of(places: Sequence[int]) -> "torch.Tensor":
         chosen = [examples[place] for place in places]
-        return answers.loss(network(batch_of([row(each.problem) for each in chosen])), chosen)
+        return answers.loss(network(batch_of([inputs.row(each.problem) for each in chosen])), chosen)
 
-    schedule, weights = Schedule(recipe.epochs, _BATCH, _RATE, recipe.seed), dict(network.named_parameters())
-    fit(f"Training {recipe.model}", weights, loss_of, len(examples), schedule, folder.checkpoint)
+    schedule = Schedule(recipe.epochs, *(_PER_OBJECT if card.per_object else _POOLED), recipe.seed)
+    weights = dict(network.named_parameters())
+    fit(f"Training {recipe.model}", weights, loss_of, len(examples), schedule, folder.checkpoint, lengths)
     folder.finish(network)
 
 

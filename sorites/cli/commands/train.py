@@ -105,8 +105,11 @@ def baseline(
     seed: Annotated[int, typer.Option(metavar="S", min=0, max=2**63 - 1, help="For weights and order.")] = 0,
     detector: Annotated[
         str | None,
-        typer.Option(metavar="NAME|PATH", help="Finds visualbert's regions. Default: a 4 by 4 grid."),
+        typer.Option(metavar="NAME|PATH", help="Finds visualbert's regions. Default: the cells of a grid."),
     ] = None,
+    no_premises: Annotated[
+        bool, typer.Option("--no-premises", help="Learn the ontology from the answers alone, and far sooner.")
+    ] = False,
     split: Fold = "train",
     renderer: Renderer = None,
     images: Images = None,
@@ -118,7 +121,7 @@ def baseline(
     from sorites import evaluation
 
     evaluation.train_baseline(
-        dataset, model, out, epochs=epochs, limit=limit, seed=seed, detector=detector, split=split,
-        renderer=renderer, images=images,
+        dataset, model, out, epochs=epochs, limit=limit, seed=seed, detector=detector,
+        premises=not no_premises, split=split, renderer=renderer, images=images,
     )  # fmt: skip
     print(f"The {model} baseline is in {out}. Give it to `evaluate` as --model.")
