@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from sorites.perception.boxes import iou, strongest_first
 from sorites.perception.matching.phrases import IN_COCO, SAME_IN_COCO, words_for
 from sorites.perception.pipeline import Sight, SightSettings
-from sorites.scenes.annotations import annotated_scenes
+from sorites.scenes.annotations import read_annotations
 from tests.paths import DATA
 
 COCO = DATA / "vqa/coco"
@@ -24,10 +24,10 @@ def labelled_pictures():
         labels = json.loads((COCO / name).read_bytes())
         things = {each["id"]: each for each in labels["categories"] if each.get("isthing", 1)}
         classes |= {each["name"] for each in things.values() if each["supercategory"] in ("food", "kitchen")}
-        for scene in annotated_scenes(COCO / name):
-            pictures[COCO / "images" / scene.id] = boxes = defaultdict(list)
-            for each in scene.objects:
-                boxes[each.name].append(each.box)
+        for photo in read_annotations(f"coco:{COCO / name}").photos:
+            pictures[COCO / "images" / photo.files[0]] = boxes = defaultdict(list)
+            for each in photo.marks:
+                boxes[each.label].append(each.box)
     return pictures, classes
 
 

@@ -51,7 +51,10 @@ class PosedItem:
     def image(self) -> "Image | None":
         """Drawn when first asked for. None if the question is text alone."""
         from sorites.datasets.renders import picture_of
+        from sorites.models.pictures import open_picture
 
+        if self.item.scene and (photo := self.item.scene.photo):
+            return open_picture(Path(self._task.settings.images, photo.file))
         return picture_of(self.item.scene, self._iri, self._task.names.lexicon) if self.item.scene else None
 
     @property
@@ -121,8 +124,9 @@ class Questions:
         allow_missing_imports: bool = False,
         **settings: Any,
     ) -> None:
-        """`kb` is the kitchen by default. The other arguments are those of `generate`."""
-        kb = KnowledgeBase.kitchen() if kb is None else kb
+        """`kb` is by default the kitchen, or with `photos` COCO's kinds. The rest are as for `generate`."""
+        if kb is None:
+            kb = KnowledgeBase.coco() if settings.get("photos") else KnowledgeBase.kitchen()
         request = Request(task, kb, seed, settings, allow_missing_imports)
         self._again = partial(
             Questions,
@@ -170,7 +174,7 @@ class Ladder:
         rungs = (least * (most / least) ** (step / (_MOST_LEVELS - 1)) for step in range(_MOST_LEVELS))
         self.levels = sorted(set(map(round, rungs)))
         self._seed, self._built = seed, dict[int, Questions]()
-        self._build = partial(Questions, task, KnowledgeBase.kitchen() if kb is None else kb, **settings)
+        self._build = partial(Questions, task, kb, **settings)
 
     def __getitem__(self, level: int) -> Questions:
         """Built when first asked for. Raises `SoritesError` if the task cannot make this level."""

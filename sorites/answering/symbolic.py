@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
@@ -14,6 +14,7 @@ from sorites.answering.protocol import Answerer, Problem
 from sorites.answering.translation import FORM, INSTRUCTIONS, QuestionTranslator
 from sorites.english.reader import Ambiguous, Reading, Unreadable
 from sorites.english.reader.everyday.reader import EverydayReader
+from sorites.english.writer.framing import is_considered
 from sorites.errors import FileError, SoritesError
 from sorites.generator.settings import ASSUMPTIONS
 from sorites.kb.knowledge_base import KnowledgeBase
@@ -99,9 +100,14 @@ class SymbolicAnswerer(Answerer):
             except Unreadable as second:
                 raise Unreadable(f"{error}\nAnd {second}") from None
 
-    def ask(self, image: Path, question: str, choices: Sequence[str] = ()) -> Explained:
-        reading = self.read(question)
-        conclusion = self._concluder.conclude(reading, self.look(image), choices)
+    def ask(
+        self, image: Path, question: str, choices: Sequence[str] = (), premises: Sequence[str] = ()
+    ) -> Explained:
+        """Of the premises it reads only which things to consider. The rest are its own ontology's."""
+        reading, seen = self.read(question), self.look(image)
+        if (objects := tuple(it for it in seen.objects if is_considered(it.label, premises))) != seen.objects:
+            seen = replace(seen, objects=objects)
+        conclusion = self._concluder.conclude(reading, seen, choices)
         doubts = doubts_about(conclusion, self._assume, self._detectable)
         if reading.form != FORM:
             return Explained(conclusion, "grammar", tuple(doubts))
@@ -114,7 +120,7 @@ class SymbolicAnswerer(Answerer):
             raise SoritesError("the symbolic answerer needs pictures: use `scene='picture'`")
         try:
             with self._lock:
-                explained = self.ask(problem.image, problem.question, problem.choices)
+                explained = self.ask(problem.image, problem.question, problem.choices, problem.premises)
         except (Unreadable, Ambiguous) as error:
             return Reply(str(error), FinishReason.REFUSED)
         except FileError as error:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PIL.Image import Image
 
 from sorites.datasets.folder import SCENES, DatasetFolder
+from sorites.datasets.photographs import copy_in, has_photographs, photographs
 from sorites.datasets.renders_folder import RENDERERS, SIZES, Label, RenderSettings, RendersFolder
 from sorites.datasets.renders_worker import RenderJob, Studio, drawn
 from sorites.errors import FileError, SoritesError, warn
@@ -67,7 +68,9 @@ class _Plan(NamedTuple):
 
 def pictures(dataset: str | Path, renderer: str = "sprites") -> dict[str, Path]:
     """The pictures that have been rendered, by scene id."""
-    folder = RendersFolder(DatasetFolder(dataset), renderer)
+    if has_photographs(source := DatasetFolder(dataset)):
+        return photographs(source)
+    folder = RendersFolder(source, renderer)
     folder.settings()
     if labels := folder.labels():
         return {scene: folder.picture(label) for scene, label in labels.items()}
@@ -86,17 +89,27 @@ def render(
     workers: int | None = None,
     scheduler: str | None = None,
     fresh: bool = False,
+    images: str | Path | None = None,
 ) -> Rendering:
     """Draw the pictures that are missing: of a split, of the scenes with these ids, or of the first few.
 
     `assets` and `size` are remembered for later calls, and giving one redraws the pictures that it changes.
     `fresh` forgets both, and redraws every picture asked for. `scheduler` is a Dask cluster's address.
+    Photographs are copied into the dataset: from `images`, if they have moved there.
     """
     if size is not None and size not in SIZES:
         raise SoritesError(f"the size must be from {SIZES[0]} to {SIZES[-1]} pixels, not {size}")
     if scheduler and workers:
         raise SoritesError("`workers=` counts local processes, so it does not go with `scheduler=`")
     source = DatasetFolder(dataset)
+    if has_photographs(source):
+        if assets or size or renderer == "blender":
+            raise SoritesError(f"{dataset} is of photographs, which can be copied but not drawn")
+        asked = _asked_for(source, _survey(source), split, scenes)[:limit]
+        copies, copied = copy_in(source, set(asked), Path(images) if images else None)
+        return Rendering(copies, copied, len(set(copies.values())) - copied)
+    if images:
+        raise SoritesError("`images=` is for a dataset of photographs")
     folder = RendersFolder(source, renderer)
     with folder.locked(wait=True):
         before = RenderSettings() if fresh else folder.settings()

@@ -84,6 +84,7 @@ YEARS = TIMES | {
     XSD + "minExclusive": spellings("after", None, "later than"),
     XSD + "maxExclusive": spellings("before", None, "earlier than"),
 }
+IN_THE_PHOTO = "in the photo"
 HERE = spellings(
     "on the table",
     "shown on the table",
@@ -91,7 +92,7 @@ HERE = spellings(
     "here",
     "in the picture",
     "in the image",
-    "in the photo",
+    IN_THE_PHOTO,
     "in the scene",
 )
 """A picture also shows a backdrop, which is no part of its scene. So a question names the table."""

@@ -101,7 +101,8 @@ class _Audit:
             if scene.id in self._scenes:
                 self._faults.append(Fault(scene.id, "two scenes have this id"))
             self._scenes[scene.id] = zlib.compress(pickle.dumps(scene), 1)
-            self._picture_of[scene.id] = _digest(sorted((it.name, it.box, it.seen) for it in scene.objects))
+            shown = sorted((it.name, it.box, it.seen) for it in scene.objects)
+            self._picture_of[scene.id] = _digest(scene.photo.sha256 if scene.photo else shown)
         self._unused = dict.fromkeys(self._scenes)
 
     def _check_questions(self, workers: int | None) -> None:

@@ -81,9 +81,8 @@ class Block(NamedTuple):
 
 
 def as_lines(records: Sequence[Question | Scene]) -> bytes:
-    return "".join(
-        json.dumps(msgspec.to_builtins(each), separators=(",", ":")) + "\n" for each in records
-    ).encode()
+    plain = ({k: v for k, v in msgspec.to_builtins(it).items() if v or k != "photo"} for it in records)
+    return "".join(json.dumps(each, separators=(",", ":")) + "\n" for each in plain).encode()
 
 
 def from_lines(questions: Iterable[bytes], scenes: Iterable[bytes]) -> Iterator[Stored]:

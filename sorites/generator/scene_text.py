@@ -12,6 +12,7 @@ from sorites.scenes.grid import Grid, is_grid
 from sorites.scenes.scene import Scene
 
 ON_THE_TABLE = "Only these things are on the table"
+_IN_THE_PHOTO = "Of the things to consider, only these are in the photo"
 
 
 def scene_text(scene: Scene, iri: Callable[[str], str], lexicon: Lexicon, opening: str = ON_THE_TABLE) -> str:
@@ -22,6 +23,7 @@ def scene_text(scene: Scene, iri: Callable[[str], str], lexicon: Lexicon, openin
     for first, relation, second in (map(iri, triple) for triple in scene.relations):
         related[relation].add((first, second))
         related[OPPOSITE.get(relation, relation)].add((second, first))
+    opening = _IN_THE_PHOTO if scene.photo else opening
     lines = [stopped(f"{opening}: {', '.join(map(lexicon.label, order))}")]
     for relation, words in ((LEFT_OF, "to the left of"), (BEHIND, "behind")):
         for thing in order:

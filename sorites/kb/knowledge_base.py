@@ -13,7 +13,7 @@ from sorites.errors import SoritesError
 from sorites.kb.entities import Entity, by_label
 from sorites.kb.io.loading import Source, load_ontology
 from sorites.kb.names import PROPERTIES, Iris, Name, Names
-from sorites.kb.ontology import Ontology, kitchen_files
+from sorites.kb.ontology import COCO_FILE, Ontology, kitchen_files
 from sorites.kb.query.answers import Answers
 from sorites.kb.query.queries import (
     Query,
@@ -117,6 +117,11 @@ class KnowledgeBase:
         files, own_rules = kitchen_files()
         rules = [*own_rules, *_listed(rules)]
         return cls.load(*files, rules=rules, unique_names=unique_names, rule_steps=rule_steps)
+
+    @classmethod
+    def coco(cls) -> Self:
+        """The bundled ontology of COCO's 80 kinds of thing, for questions on photographs."""
+        return cls.load(COCO_FILE)
 
     @classmethod
     def open(

@@ -26,6 +26,8 @@ from sorites.logic.namespaces import OWL, RDF, RDFS, SKOS, TYPE
 from sorites.logic.terms import Literal, Term, Triple
 from sorites.logic.vocabulary import Kind
 
+COCO_FILE = Path(__file__).with_name("coco.ttl")
+
 
 class Ontology:
     """Immutable: extending one gives another, which shares its table of terms."""

@@ -24,6 +24,7 @@ OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 
 SORITES = "urn:sorites:vocabulary#"
 SCENE = "urn:sorites:scene#"
+COCO = "urn:sorites:coco#"
 KITCHEN = "urn:sorites:kitchen#"
 
 STANDARD_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}

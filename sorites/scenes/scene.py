@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Annotated, Self
+
+from msgspec import Meta
 
 from sorites.logic.namespaces import PRESENT
 from sorites.scenes.relations import Box, relations_of
@@ -26,13 +28,26 @@ class SceneObject:
 
 
 @dataclass(frozen=True, slots=True)
+class Photo:
+    file: str
+    """Its path in the folder of pictures."""
+    sha256: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+    licence: str
+    credit: str
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
     id: str
     objects: tuple[SceneObject, ...]
     relations: tuple[tuple[str, str, str], ...]
     """Each with its opposite. A pair that has neither is too close to call."""
     complete: tuple[str, ...] = (PRESENT,)
-    """The names of which the scene lists every fact: by default, that nothing else is in it."""
+    """The names of which the scene lists every fact: by default, that nothing else is in it.
+
+    A photograph lists objects here. It shows those that the scene has, and lacks the rest of them.
+    """
+    photo: Photo | None = None
 
     @classmethod
     def of(cls, id: str, objects: Iterable[SceneObject], complete: tuple[str, ...] = (PRESENT,)) -> Self:

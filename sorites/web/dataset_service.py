@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from sorites.datasets.folder import MANIFEST, QUESTIONS, DatasetFolder
 from sorites.datasets.index import DatasetIndex
+from sorites.datasets.photographs import has_photographs, photographs
 from sorites.datasets.renders_folder import RENDERERS, Label, RendersFolder
 from sorites.errors import SoritesError
 from sorites.evaluation.api import report
@@ -73,8 +74,11 @@ class DatasetService:
 
     def picture(self, dataset: str, scene: str) -> bytes:
         """Drawn anew from its pixels, so that nothing but a picture can be served as one."""
-        name = _entry(self._pictures_of(dataset), scene, "picture").image
-        return thumbnail(self._index(dataset).folder.file(name), _PICTURE_SIDE)
+        if has_photographs(folder := self._index(dataset).folder):
+            return thumbnail(_entry(photographs(folder, {scene}), scene, "picture"), _PICTURE_SIDE)
+        return thumbnail(
+            folder.file(_entry(self._pictures_of(dataset), scene, "picture").image), _PICTURE_SIDE
+        )
 
     def report(self, runs: Sequence[str]) -> str:
         for name in runs:
@@ -97,7 +101,11 @@ class DatasetService:
             }
             for it in (scene.objects if scene else ())
         ]
-        return asdict(question) | {"place": place, "objects": objects, "is_drawn": drawn is not None}
+        return asdict(question) | {
+            "place": place,
+            "objects": objects,
+            "is_drawn": bool(drawn or (scene and scene.photo)),
+        }
 
     def _run(self, name: str) -> Json:
         path, found = _entry(self._runs, name, "run"), {"name": name, "fault": None}

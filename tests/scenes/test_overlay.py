@@ -4,9 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from sorites.errors import FileError
 from sorites.logic.namespaces import KITCHEN, PRESENT
-from sorites.scenes.annotations import annotated_scenes
 from sorites.scenes.background import Background, ready_for_pictures
 from sorites.scenes.overlay import Overlay
 from sorites.scenes.scene import Scene, SceneObject
@@ -45,13 +43,3 @@ def test_what_an_incomplete_scene_does_not_list_may_be_there(background):
     scene, text = Scene.of("s", apples("red")), "scene:Present and not (scene:leftOf some Tool)"
     assert verdicts(background, scene, text) == (["urn:tag:0"], [])
     assert verdicts(background, replace(scene, complete=()), text) == ([], ["urn:tag:0"])
-
-
-def test_an_annotation_file_gives_scenes_whose_kinds_repeat(data, tmp_path):
-    scenes = annotated_scenes(data / "vqa/coco/instances_slice.json")
-    assert any(len({each.name for each in scene.objects}) < len(scene.objects) for scene in scenes)
-    assert all((data / "vqa/coco/images" / scene.id).is_file() and not scene.complete for scene in scenes)
-    assert all(0 <= side <= 1 for scene in scenes for each in scene.objects for side in each.box)
-    (tmp_path / "other.json").write_text('{"images": []}', encoding="utf-8")
-    with pytest.raises(FileError, match="not a COCO annotation file"):
-        annotated_scenes(tmp_path / "other.json")

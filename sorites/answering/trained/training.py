@@ -12,7 +12,8 @@ from sorites.runtime.extras import require
 from sorites.runtime.files import anchored
 from sorites.runtime.progress import map_with_progress
 
-_POOLED, _PER_OBJECT = (32, 1e-3), (64, 1e-2)  # The size of a batch, and the learning rate.
+_BATCH, _RATE = 32, 1e-3
+_PER_OBJECT_BATCH, _PER_OBJECT_RATE, _TRANSFORMER_RATE = 64, 1e-2, 3e-3
 
 
 def train(examples: Sequence[Example], recipe: BaselineSpec, out: Path) -> None:
@@ -57,7 +58,10 @@ def _fit(examples: Sequence[Example], card: BaselineCard, folder: BaselineFolder
         chosen = [examples[place] for place in places]
         return answers.loss(network(batch_of([inputs.row(each.problem) for each in chosen])), chosen)
 
-    schedule = Schedule(recipe.epochs, *(_PER_OBJECT if card.per_object else _POOLED), recipe.seed)
+    schedule = Schedule(recipe.epochs, _BATCH, _RATE, recipe.seed)
+    if card.per_object:
+        rate = _TRANSFORMER_RATE if recipe.model == "visualbert" else _PER_OBJECT_RATE
+        schedule = replace(schedule, batch=_PER_OBJECT_BATCH, rate=rate)
     weights = dict(network.named_parameters())
     fit(f"Training {recipe.model}", weights, loss_of, len(examples), schedule, folder.checkpoint, lengths)
     folder.finish(network)

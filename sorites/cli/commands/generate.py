@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -71,6 +72,14 @@ def generate(
             rich_help_panel="What to ask",
         ),
     ] = False,
+    photos: Annotated[
+        str | None,
+        _setting(
+            "FORMAT:FILE",
+            "Ask about photographs, from a coco, lvis or gqa annotation file.",
+        ),
+    ] = None,
+    images: Annotated[Path | None, _setting("DIR", "The folder of those photographs.")] = None,
     others: TaskSettings = None,
     config: Annotated[
         Path | None, _setting("FILE", "These settings and the seed, in TOML. Flags override it.")
@@ -96,19 +105,21 @@ def generate(
     from sorites.generator.run import generate as run
     from sorites.generator.settings import read_settings
     from sorites.generator.tasks import load_task
+    from sorites.kb.ontology import COCO_FILE
 
     flags = {
         "seed": seed, "objects": typed_text(objects), "assume": assume, "operators": operators,
         "levels": levels, "steps": steps, "scene_size": scene_size, "mix": mix, "kinds": kinds,
         "splits": splits, "spatial": spatial, "premises": premises or None,
         "depth": depth, "things": things, "hidden": hidden, "names": names,
+        "photos": photos, "images": images,
     }  # fmt: skip
     chosen = load_task(task)
     settings = read_settings(config, chosen.settings_from) if config else {}
     settings |= {name: value for name, value in flags.items() if value is not None}
     settings |= task_settings(task, others)
     counts = run(
-        source.load(),
+        (replace(source, kb=[COCO_FILE]) if settings.get("photos") and not source.kb else source).load(),
         out,
         n,
         task=task,

@@ -31,15 +31,22 @@ def render(
         int | None, typer.Option(metavar="W", min=1, help="Processes. Default: enough to fill all cores.")
     ] = None,
     scheduler: Scheduler = None,
+    images: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where its photographs are, if they have moved.")
+    ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Redraw the pictures, and forget earlier --assets and --size.")
     ] = False,
 ) -> None:
     """Draw a dataset's scenes, with boxes and masks. Run it again to resume.
 
+    The pictures of a dataset of photographs are copied into it instead.
+
     Example: sorites render out/kitchen --split test --renderer blender
     """
     from sorites.datasets import renders
+    from sorites.datasets.folder import DatasetFolder
+    from sorites.datasets.photographs import PHOTOS, has_photographs
 
     done = renders.render(
         dataset,
@@ -51,6 +58,8 @@ def render(
         workers=workers,
         scheduler=scheduler,
         fresh=fresh,
+        images=images,
     )
     kept = f" and kept {done.kept:,} from before" if done.kept else ""
-    print(f"Drew {done.drawn:,} picture{'s' * (done.drawn != 1)}{kept}, in {dataset / 'renders' / renderer}")
+    verb, name = ("Copied", PHOTOS) if has_photographs(DatasetFolder(dataset)) else ("Drew", renderer)
+    print(f"{verb} {done.drawn:,} picture{'s' * (done.drawn != 1)}{kept}, in {dataset / 'renders' / name}")

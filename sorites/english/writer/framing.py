@@ -1,6 +1,6 @@
 """The sentences of rationales and premises that state no fact or axiom. `verify` looks for the same ones."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sorites.english.writer.narration import Narrator, stopped
 from sorites.english.writer.phrases import listed
@@ -10,11 +10,19 @@ from sorites.logic.normal_forms import is_positive
 
 SO = "So "
 SUPPOSED = "By the supposed rule, "
+CONSIDER = "Consider only these kinds of thing, which may or may not be in the photo: "
 COMPLETE = "The known facts are taken to be complete."
 
 
 def closing(answer: Sequence[str]) -> str:
     return stopped(f"{SO}the answer is: {', '.join(answer)}")
+
+
+def is_considered(label: str, premises: Sequence[str]) -> bool:
+    """False for a thing that a question on a photograph does not list."""
+    if not (premises and premises[0].startswith(CONSIDER)):
+        return True
+    return f", {label.removesuffix('.')}," in f", {premises[0].removeprefix(CONSIDER).removesuffix('.')},"
 
 
 class Framing:
@@ -27,6 +35,10 @@ class Framing:
     def scope(self, subject: ex.ClassExpression, things: Sequence[str]) -> str:
         """ "The fruits on the table behind the pot are the fig and the pear."."""
         return self._all(self._writer.things(subject, len(things) > 1), things)
+
+    def considered(self, things: Iterable[str]) -> str:
+        """The first premise of a question on a photograph."""
+        return stopped(f"{CONSIDER}{', '.join(sorted(self._name(each).label for each in things))}")
 
     def wanted(self, subject: ex.ClassExpression, clause: ex.ClassExpression, things: Sequence[str]) -> str:
         """All that a question about what is missing calls for."""

@@ -74,14 +74,14 @@ def _choose(options: Sequence[_Option], rng: Random) -> _Option:
 
 
 class Writer:
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, of_photographs: bool = False) -> None:
         self.lexicon = lexicon
         self.reader = Reader(lexicon)
         self.reader.book.presupposes_values = True
         self._clauses = Clauses(lexicon, self.reader)
-        self._anything = _noun_for_anything(lexicon, self.reader.book.things)
+        self._anything = _noun_for_anything(lexicon, self.reader.book.things, of_photographs)
         is_kitchen = any(iri.startswith(KITCHEN) for iri in lexicon.names)
-        self._here = grammar.HERE.written[not is_kitchen]
+        self._here = grammar.IN_THE_PHOTO if of_photographs else grammar.HERE.written[not is_kitchen]
         """People and whales are not on a table, but their cards are."""
         self.things = lru_cache(_SUBJECTS_REMEMBERED)(self._things)
         self._nouns = cache(self._subject_noun)
@@ -186,7 +186,7 @@ class Writer:
         if found is None or any(place.rank is Rank.OPEN for place in places):
             raise Unwordable("the subject has no wording")
         composer.plain = composer.plain and found.plain
-        is_fronted = may_front and bool(here and places)
+        is_fronted = may_front and bool(here and places) and here != grammar.IN_THE_PHOTO
         words = (found.text, "" if is_fronted else here, " and ".join([place.rest for place in places]))
         text = " ".join(filter(None, words)) + found.exception
         return _Subject(text, found.exception, found.personal, found.plain, is_fronted)
@@ -305,12 +305,15 @@ def _wanted(phrase: Phrase, personal: bool) -> str:
     return f"{someone} {who} {phrase.alone or phrase.text}"
 
 
-def _noun_for_anything(lexicon: Lexicon, unclaimed: list[str]) -> Noun:
+def _noun_for_anything(lexicon: Lexicon, unclaimed: list[str], of_photographs: bool) -> Noun:
     """What `Thing` is called: "individuals" where nearly everything is a person."""
     people = sum(name.personal for name in lexicon.names.values())
     if people > 0.75 * len(lexicon.names) and INDIVIDUAL_NOUN.singular in unclaimed:
         return INDIVIDUAL_NOUN
-    word = next((word for word in ("object", "item", "thing") if {word, f"{word}s"} <= {*unclaimed}), "one")
+    words = (
+        ("thing", "item", "object") if of_photographs else ("object", "item", "thing")
+    )  # A dog is no object.
+    word = next((word for word in words if {word, f"{word}s"} <= {*unclaimed}), "one")
     return Noun(word, f"{word}s")
 
 

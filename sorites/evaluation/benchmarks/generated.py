@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property
 from operator import attrgetter
@@ -13,8 +14,9 @@ from sorites.answering.protocol import Problem, PromptContext
 from sorites.datasets import renders
 from sorites.datasets.folder import ONTOLOGY, QUESTIONS, SCENES, DatasetFolder
 from sorites.datasets.names import ThingNames
+from sorites.datasets.photographs import PHOTOS, has_photographs, photographs
 from sorites.datasets.records import Question
-from sorites.errors import FileError, SoritesError, warn
+from sorites.errors import FileError, SoritesError, warn, warnings_muted
 from sorites.evaluation.benchmarks.benchmark import Benchmark, BenchmarkItem, Judgement, judge_as_sets
 from sorites.evaluation.benchmarks.patterns import pattern_of
 from sorites.evaluation.conditions import Condition
@@ -176,6 +178,8 @@ class GeneratedBenchmark(Benchmark):
 
     def renderers(self) -> list[str]:
         """The renderers that have drawn some of its scenes, the default first."""
+        if has_photographs(self.dataset):
+            return [PHOTOS]
         found = [path.parent.name for path in self.folder.glob("renders/*/labels.jsonl")]
         return sorted(found, key=lambda name: (name != DEFAULT_RENDERER, name))
 
@@ -183,12 +187,22 @@ class GeneratedBenchmark(Benchmark):
         name = renderer or next(iter(self.renderers()), None)
         if name is None or name not in self.renderers():
             return None
+        if name == PHOTOS and name not in self._pictures:
+            self._pictures[name] = {}
+            with suppress(SoritesError), warnings_muted():  # A report can do without them.
+                self._pictures[name] = {
+                    id: it for id, it in photographs(self.dataset).items() if it.is_file()
+                }
         if name not in self._pictures:
             self._pictures[name] = renders.pictures(self.folder, name)
         return self._pictures[name].get(item.scene)
 
     def draw(self, scenes: Collection[str], renderer: str) -> Mapping[str, Path]:
         """The pictures of these scenes, drawing those that are not there yet."""
+        if has_photographs(self.dataset):
+            if renderer != PHOTOS:
+                raise SoritesError(f"{self.folder} is of photographs: leave out `renderer=`")
+            return photographs(self.dataset, set(scenes))
         found = renders.pictures(self.folder, renderer) if renderer in self.renderers() else {}
         if not found.keys() >= set(scenes):
             found = {**found, **renders.render(self.folder, renderer, scenes=scenes).pictures}

@@ -1,12 +1,14 @@
 """Exporting a dataset folder, whole or not at all."""
 
+import json
 import shutil
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from uuid import uuid4
 
+from sorites.datasets.photographs import has_photographs
 from sorites.errors import SoritesError
 from sorites.evaluation.benchmarks.sources import open_folder
 from sorites.evaluation.conditions import Condition
@@ -62,6 +64,10 @@ def export(
         if not overwrite:
             raise SoritesError(f"{home} holds an earlier export: add `overwrite=True` to replace it")
     benchmark = open_folder(dataset, split)
+    if format in ("coco", "yolo") and has_photographs(benchmark.dataset):
+        raise SoritesError(
+            "a scene of a photograph has only some of its boxes: train on the annotations that it came from"
+        )
     target = home.resolve()
     refuse_overwriting(home)
     partial_folder = target.with_name(f".{target.name}.{uuid4().hex[:8]}.partial")
@@ -69,6 +75,11 @@ def export(
     partial_folder.mkdir(parents=True)
     try:
         writers[format](ExportSource(benchmark, shown), partial_folder)
+        if has_photographs(benchmark.dataset):
+            credits = ({"scene": it.id, **asdict(it.photo)} for it in benchmark.dataset.scenes() if it.photo)
+            (partial_folder / "credits.txt").write_text(
+                "".join(f"{json.dumps(it)}\n" for it in credits), encoding="utf-8"
+            )
         (partial_folder / _MARK).write_text(f"{format}\n", encoding="utf-8")
         if target.exists():
             target.rename(earlier)

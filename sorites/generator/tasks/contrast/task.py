@@ -6,13 +6,14 @@ from typing import Any
 
 from sorites.errors import SoritesError
 from sorites.generator.items import Block, Item
+from sorites.generator.photos.staging import PhotoStager
 from sorites.generator.tasks.contrast.blocks import ContrastStager
 from sorites.generator.tasks.contrast.contrasts import Contrast, ContrastFinder
 from sorites.generator.tasks.contrast.inspection import ContrastInspector
 from sorites.generator.tasks.contrast.schedule import ContrastSchedule, Cycle
 from sorites.generator.tasks.scene.clause_index import SUPPOSED
 from sorites.generator.tasks.scene.settings import TableSettings, checked_values
-from sorites.generator.tasks.scene.shortfalls import LACKS, NO_CLAUSE, short_shares, why_nothing
+from sorites.generator.tasks.scene.shortfalls import LACKS, NO_CLAUSE, short_shares
 from sorites.generator.tasks.scene.splits import digest
 from sorites.generator.tasks.scene.table_task import TableTask
 from sorites.generator.totals import Totals
@@ -38,8 +39,9 @@ class ContrastTask(TableTask[TableSettings]):
 
     def __init__(self, kb: KnowledgeBase, seed: int, settings: TableSettings) -> None:
         super().__init__(kb, seed, settings)
-        finder = ContrastFinder(self._index, self._evidence, self._sizes[0])
-        stager = ContrastStager(self._index, self._writer, self._premises, self._sizes)
+        finder = ContrastFinder(self._index, self._evidence, 2 if self._finder else self._sizes[0])
+        parts = self._index, self._writer, self._premises
+        stager = PhotoStager(*parts, self._finder) if self._finder else ContrastStager(*parts, self._sizes)
         self._notes += [
             f"Every clause has an operator, so questions and controls alike use `{each}`. It is not tested."
             for each in finder.shared
@@ -56,13 +58,15 @@ class ContrastTask(TableTask[TableSettings]):
                 unsupported[operator] = self._reason(operator, contrasts, finder)
         self.unsupported = unsupported
         if not self._cycles:
-            raise SoritesError(why_nothing(unsupported, settings))
+            raise SoritesError(self._why_nothing())
         self._schedule = ContrastSchedule(list(self._cycles.values()), settings.splits, seed)
 
     def _reason(self, operator: str, contrasts: list[Contrast], finder: ContrastFinder) -> str:
         forms, (least, most) = self._index.forms, self._sizes
         if not forms:
             return NO_CLAUSE
+        if contrasts and self._finder:
+            return "no two photographs were found that suit it and its controls"
         if contrasts:
             return f"no two scenes of {least} to {most} objects were found that suit it and its controls"
         if operator in finder.shared and finder.controls:

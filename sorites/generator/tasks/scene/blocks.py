@@ -13,7 +13,7 @@ from sorites.generator.tasks.scene.candidates import Candidate, CandidateSampler
 from sorites.generator.tasks.scene.clause_index import SUPPOSED, ClauseIndex
 from sorites.generator.tasks.scene.explanation.premises import Premises
 from sorites.generator.tasks.scene.mix import Mix, spec_of
-from sorites.generator.tasks.scene.places import Arranger, Layout
+from sorites.generator.tasks.scene.places import Arranger, Layout, Place
 from sorites.generator.tasks.scene.settings import SceneSettings
 from sorites.generator.tasks.scene.splits import ANY_SPLIT, digest
 from sorites.generator.tasks.scene.staging import stage
@@ -128,17 +128,20 @@ class BlockMaker:
         layouts, place = arranged
         questions = []
         for candidate in candidates:
-            subject, form = candidate.subject.expression, _form(candidate, rng)
-            condition = candidate.condition()
-            if place and candidate.place:
-                where = place.expression(self._index.facts.names)
-                subject = where if subject == ex.THING else ex.And((subject, where))
-            if not (text := self._writer.word(candidate.spec.kind, form, subject, condition, rng)):
+            if not (worded := self._worded(candidate, place, scenes[0] | scenes[1], rng)):
                 return None
-            if (premises := self._premises.of(candidate, scenes[0] | scenes[1], rng)) is None:
-                return None
-            questions.append(Worded(candidate, subject, condition, form, text, premises))
+            questions.append(worded)
         return StagedBlock(split, questions, scenes, layouts)
+
+    def _worded(self, candidate: Candidate, place: Place | None, things: int, rng: Random) -> Worded | None:
+        subject, form, condition = candidate.subject.expression, _form(candidate, rng), candidate.condition()
+        if place and candidate.place:
+            where = place.expression(self._index.facts.names)
+            subject = where if subject == ex.THING else ex.And((subject, where))
+        if not (text := self._writer.word(candidate.spec.kind, form, subject, condition, rng)):
+            return None
+        premises = self._premises.of(candidate, things, rng)
+        return None if premises is None else Worded(candidate, subject, condition, form, text, premises)
 
 
 def _ever_easier(mix: Mix, specs: list[Spec], rng: Random) -> Iterator[list[Spec]]:

@@ -1,12 +1,12 @@
 """A block as the lines of `scenes.jsonl` and `questions.jsonl`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from json.encoder import encode_basestring_ascii as _quote
 
 from sorites.english.lexicon import Lexicon
 from sorites.english.writer.questions import Writer
-from sorites.generator.items import Block, Summary
+from sorites.generator.items import Block, Summary, as_lines
 from sorites.generator.tasks.scene.analysis.meaning import answer_of, expression_of
 from sorites.generator.tasks.scene.blocks import StagedBlock, Worded
 from sorites.generator.tasks.scene.candidates import Candidate
@@ -15,9 +15,10 @@ from sorites.generator.tasks.scene.explanation.rationales import Rationales
 from sorites.generator.tasks.scene.splits import digest
 from sorites.kb.query.bits import numbers_in
 from sorites.logic.grades import grade
-from sorites.logic.namespaces import OPPOSITE
+from sorites.logic.namespaces import LEFT_OF, OPPOSITE, RIGHT_OF
 from sorites.logic.syntax.printing import manchester
 from sorites.scenes.relations import Box, relations_of
+from sorites.scenes.scene import Photo, Scene, SceneObject
 
 
 def summary_of(
@@ -31,6 +32,23 @@ def summary_of(
     fingerprint = digest(kind, expression, *sorted([" ".join(sorted(each)) for each in scenes]))
     is_spatial = "scene:" in subject and kind != "why"
     return Summary(split, kind, answers, fingerprint, (family, "spatial") if is_spatial else (family,))
+
+
+class Photographed(dict[int, Box]):
+    """The layout of a photograph: the boxes of those of the `listed` objects that it shows."""
+
+    def __init__(self, boxes: dict[int, Box], single: int, listed: int, photo: Photo) -> None:
+        super().__init__(boxes)
+        self.single, self.listed, self.photo = single, listed, photo
+
+    def scene(self, id: str, names: Sequence[str], name: Callable[[str], str]) -> Scene:
+        """An object that it shows more than once has no place."""
+        placed = {names[number]: box for number, box in self.items() if self.single >> number & 1}
+        sideways = ((a, name(how), b) for a, how, b in relations_of(placed) if how in (LEFT_OF, RIGHT_OF))
+        objects = tuple(SceneObject(names[number], box) for number, box in self.items())
+        return Scene(
+            id, objects, tuple(sideways), tuple(names[it] for it in numbers_in(self.listed)), self.photo
+        )
 
 
 class LineWriter:
@@ -56,6 +74,8 @@ class LineWriter:
         return Block(scenes.encode(), twins)
 
     def _scene(self, id: str, layout: dict[int, Box]) -> str:
+        if isinstance(layout, Photographed):
+            return as_lines([layout.scene(id, self._names, self._name)]).decode()
         boxes, n = {self._quoted[number]: box for number, box in layout.items()}, self._number
         objects = ",".join(
             [f'{{"name":{name},"box":[{n(x)},{n(y)},{n(w)},{n(h)}]}}' for name, (x, y, w, h) in boxes.items()]
@@ -114,6 +134,7 @@ class LineWriter:
             conjuncts = zip(choices, candidate.clauses, candidate.template.shape.is_negated, strict=True)
             failed = [choice for choice, clause, negated in conjuncts if bool(asked & clause.true) == negated]
             return [], asked, tuple(failed)
+        scene &= candidate.place.inside[side] if candidate.place else -1
         is_absent = candidate.spec.stratum.category == "missing"
         matches = sorted(
             numbers_in(candidate.hits & (~scene if is_absent else scene)), key=self._labels.__getitem__

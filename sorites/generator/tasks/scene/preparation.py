@@ -1,12 +1,15 @@
 """Choosing the objects and the assumption, and giving an ontology without individuals typical members."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
+from sorites.english.lexicon import Lexicon
 from sorites.errors import SoritesError, warn
 from sorites.generator.preparation import Prepared
 from sorites.generator.preparation.enrichment import enriched
 from sorites.generator.preparation.objects import default_objects
+from sorites.generator.tasks.scene.common_knowledge import UNASKED
 from sorites.generator.tasks.scene.settings import AnyTableSettings
 from sorites.kb.knowledge_base import KnowledgeBase
 from sorites.kb.names import Names
@@ -14,15 +17,16 @@ from sorites.kb.ontology import Ontology
 from sorites.kb.query.worlds.gaps import COMPLETE, StatedGaps, marked
 from sorites.kb.typical import wants_typical_members, with_members_for_scenes
 from sorites.logic import expressions as ex
-from sorites.logic.namespaces import OPPOSITE, PRESENT, SORITES
+from sorites.logic.namespaces import COCO, OPPOSITE, PRESENT, SORITES, XSD
 from sorites.logic.signature import names_in
 from sorites.logic.syntax.printing import manchester
-from sorites.logic.terms import is_blank
+from sorites.logic.terms import Literal, is_blank, local_name
 from sorites.logic.vocabulary import Kind
 from sorites.runtime.collector import collector_paused
 
 _FEW_OBJECTS = 4
 _MANY_MEMBERS = 200
+_LOOKS = re.compile("colou?r|shape|material|made.?of|pattern", re.IGNORECASE)
 
 
 @collector_paused()
@@ -46,6 +50,8 @@ def prepare(
     has_marks = bool(marked(kb.ontology, COMPLETE))
     if settings.assume == "marked" and not has_marks:
         warn("nothing is marked sorites:complete, so under `assume='marked'` only what is refuted is false")
+    if settings.photos:
+        kb, settings = _for_photographs(kb, settings)
     prepared = Prepared.of(kb)
     names = Names(Ontology(kb.ontology.terms, kb.ontology.rows, prepared.prefixes, kb.ontology.survey))
     assume = settings.assume or ("marked" if has_marks else "listed")
@@ -55,6 +61,20 @@ def prepare(
             "may say so; `assume='marked'` accepts only what is refuted."
         )
     return prepared, replace(settings, objects=manchester(objects, names.prefixed), assume=assume), notes
+
+
+def _for_photographs(kb: KnowledgeBase, settings: AnyTableSettings) -> tuple[KnowledgeBase, AnyTableSettings]:
+    """An ontology may say that apples are red, and a photograph show a green one.
+
+    So looks are not asked about. All else is given as premises, unless the ontology is for photographs.
+    """
+    lexicon, properties = Lexicon(kb), [each.iri for each in kb.properties()]
+    looks = {iri for iri in properties if _LOOKS.search(f"{local_name(iri)} {lexicon.label(iri)}")}
+    ontology = kb.ontology.extended((iri, UNASKED, Literal("true", XSD + "boolean")) for iri in sorted(looks))
+    is_apt = all(iri.startswith(COCO) for iri in properties)
+    return KnowledgeBase(ontology, kb.unique_names, kb.rule_steps), replace(
+        settings, premises=settings.premises or not is_apt
+    )
 
 
 def _is_a_terminology(kb: KnowledgeBase) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
 
 from sorites.datasets.records import SPLITS
@@ -9,6 +10,7 @@ from sorites.english.kinds import QuestionKind
 from sorites.errors import SoritesError
 from sorites.generator.settings import ASSUMPTIONS, DEFAULT_SPLITS, items, named, one_of, share, shares, span
 from sorites.logic.grades import OPERATORS
+from sorites.scenes.annotations import source_of
 from sorites.scenes.layout import MAX_OBJECTS
 
 LEVEL_OF_FAMILY = {"basic": 1, "two": 2, "three": 2, "deep": 2, "conditional": 3, "rule": 3}
@@ -29,6 +31,9 @@ class TableSettings:
     splits: Mapping[str, float] = field(default_factory=DEFAULT_SPLITS.copy)
     premises: bool = False
     """For every question, and not only for those that need them."""
+    photos: str | None = None
+    """`coco:FILE`, `lvis:FILE` or `gqa:FILE`, to ask about the photographs that it annotates."""
+    images: str | None = None
 
 
 AnyTableSettings = TypeVar("AnyTableSettings", bound=TableSettings)
@@ -63,11 +68,20 @@ class SceneKeywords(TypedDict, total=False):
     splits: _Shares
     spatial: float | None
     premises: bool | None
+    photos: str | None
+    images: str | Path | None
 
 
 def checked_values(given: Mapping[str, Any], settings: type[TableSettings]) -> dict[str, Any]:
     """Each value may be typed, or text as on the command line: `3-7`, `and,or`, `basic=1,two=3`."""
-    return {name: _checked(name, value) for name, value in named(given, settings).items()}
+    values = {name: _checked(name, value) for name, value in named(given, settings).items()}
+    if ("photos" in values) != ("images" in values):
+        raise SoritesError(
+            "`photos=` and `images=` go together: the annotations, and the folder of their pictures"
+        )
+    if "photos" in values and "scene_size" in values:
+        raise SoritesError("a photograph has what it has, so `scene_size=` does not go with `photos=`")
+    return values
 
 
 def settings_from(given: Mapping[str, Any]) -> SceneSettings:
@@ -76,6 +90,10 @@ def settings_from(given: Mapping[str, Any]) -> SceneSettings:
         values.setdefault("steps", (1, MOST_STEPS))
     elif "mix" not in values and values.get("steps", (0, 0))[1] > PAPERS_STEPS:
         values["mix"] = PAPERS_MIX | {"deep": _SHARE_OF_DEEP}
+    if "photos" in values:
+        values.setdefault(
+            "kinds", {kind: share for kind, share in SceneSettings().kinds.items() if kind != "why"}
+        )
     return SceneSettings(**values)
 
 
@@ -85,6 +103,13 @@ def _checked(name: str, value: Any) -> Any:
             if not isinstance(value, str) or not value.strip():
                 raise SoritesError("objects must be a class expression, such as 'Fruit or Tool'")
             return value
+        case "photos":
+            format, path = source_of(str(value))
+            return f"{format}:{path.absolute()}"
+        case "images":
+            if not (folder := Path(value).expanduser()).is_dir():
+                raise SoritesError(f"`images=` takes a folder of pictures, and {value} is none")
+            return str(folder.absolute())
         case "assume":
             return one_of(value, ASSUMPTIONS, "assumption")
         case "operators":

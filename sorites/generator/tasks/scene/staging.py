@@ -42,10 +42,10 @@ def stage(
     if not (staging.fill(0, size, hashes) and staging.fill(1, size, hashes)):
         return None
     scenes = staging.scenes[0], staging.scenes[1]
-    return scenes if all(_every_part_matters(candidate, scenes) for candidate in candidates) else None
+    return scenes if all(every_part_matters(candidate, scenes) for candidate in candidates) else None
 
 
-def _every_part_matters(candidate: Candidate, scenes: tuple[int, int]) -> bool:
+def every_part_matters(candidate: Candidate, scenes: tuple[int, int]) -> bool:
     kind = candidate.spec.kind
     if kind == "why":
         return True

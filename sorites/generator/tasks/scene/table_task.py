@@ -17,6 +17,8 @@ from sorites.english.writer.narration import Narrator
 from sorites.english.writer.questions import Writer
 from sorites.errors import SoritesError
 from sorites.generator.items import Item, Stored, Summary, from_lines
+from sorites.generator.photos.album import Album
+from sorites.generator.photos.staging import Finder
 from sorites.generator.preparation.objects import usable_objects
 from sorites.generator.task import Task, Verifier
 from sorites.generator.tasks.scene.analysis.analyst import SceneAnalyst
@@ -27,7 +29,7 @@ from sorites.generator.tasks.scene.explanation.rationales import Rationales
 from sorites.generator.tasks.scene.lines import LineWriter, summary_of
 from sorites.generator.tasks.scene.preparation import prepare
 from sorites.generator.tasks.scene.settings import AnyTableSettings, TableSettings
-from sorites.generator.tasks.scene.shortfalls import grouped
+from sorites.generator.tasks.scene.shortfalls import grouped, why_nothing
 from sorites.generator.tasks.scene.verification.inspection import Inspector
 from sorites.kb.knowledge_base import KnowledgeBase
 from sorites.logic import expressions as ex
@@ -72,7 +74,10 @@ class TableTask(Task[AnyTableSettings]):
         self._sizes = _scene_sizes(settings, len(objects), largest)
         self._objects, self._lexicon = len(objects), lexicon
         self.settings = replace(settings, scene_size=self._sizes)
-        index, writer = ClauseIndex(kb, lexicon, objects, seed, settings), Writer(lexicon)
+        index, writer = (
+            ClauseIndex(kb, lexicon, objects, seed, settings),
+            Writer(lexicon, bool(settings.photos)),
+        )
         if not any(clause.topic for clauses in index.groups.values() for clause in clauses):
             self._notes.append("No property tells these objects apart, so questions are about classes alone.")
         narrator = Narrator(with_anonymous_names(lexicon))
@@ -83,6 +88,11 @@ class TableTask(Task[AnyTableSettings]):
         self._lines = LineWriter(
             self.name, index, lexicon, writer, Rationales(objects, evidence, narrator, framing)
         )
+        self._finder = None
+        if settings.photos:
+            album = Album(settings.photos, str(settings.images), objects, lexicon, index.splits)
+            self._finder, self._notes = Finder(album, index, framing), self._notes + album.notes
+            self.settings = settings
         self._items_of = lru_cache(maxsize=64)(self._items_in)
 
     def describe(self, given: AnyTableSettings) -> Iterator[str]:
@@ -98,6 +108,14 @@ class TableTask(Task[AnyTableSettings]):
         if self.unsupported:
             yield "Not supported, so their share goes to the rest:"
             yield from (f"  {line}" for line in grouped(self.unsupported))
+
+    def _why_nothing(self) -> str:
+        if not self._finder:
+            return why_nothing(self.unsupported, self.settings)
+        cause = (
+            "too few possible questions: no two photographs of one split settle enough of the same objects"
+        )
+        return "\n".join([cause, *self._finder.album.notes])
 
     def _items_in(self, number: int) -> list[Item]:
         block = self.block(number)

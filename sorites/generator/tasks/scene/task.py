@@ -6,10 +6,11 @@ from contextlib import nullcontext
 
 from sorites.errors import SoritesError
 from sorites.generator.items import Block, Item
+from sorites.generator.photos.staging import PhotoMaker
 from sorites.generator.tasks.scene.blocks import BlockMaker
 from sorites.generator.tasks.scene.mix import Mix
 from sorites.generator.tasks.scene.settings import SceneSettings, settings_from
-from sorites.generator.tasks.scene.shortfalls import shortfalls, unmet_shares, why_nothing
+from sorites.generator.tasks.scene.shortfalls import shortfalls, unmet_shares
 from sorites.generator.tasks.scene.table_task import USUAL_SIZES, TableTask
 from sorites.generator.tasks.scene.templates import strata
 from sorites.generator.totals import MOST_FAILURES_IN_A_ROW, Totals
@@ -30,14 +31,15 @@ class SceneTask(TableTask[SceneSettings]):
     def __init__(self, kb: KnowledgeBase, seed: int, settings: SceneSettings) -> None:
         super().__init__(kb, seed, settings, _ROOM_FOR_DEEP if "deep" in settings.mix else USUAL_SIZES[1])
         index = self._index
-        self._maker = BlockMaker(index, self._writer, self._premises, settings, self._sizes)
+        parts, finder = (index, self._writer, self._premises, settings), self._finder
+        self._maker = PhotoMaker(*parts, finder) if finder else BlockMaker(*parts, self._sizes)
         kinds = {
             stratum: [kind for kind in settings.kinds if self._maker.can_make(stratum, kind)]
             for stratum in strata(index, settings)
         }
         self.unsupported = shortfalls(kinds, index, settings)
         if not any(kinds.values()):
-            raise SoritesError(why_nothing(self.unsupported, settings))
+            raise SoritesError(self._why_nothing())
         self._families = {stratum.family: settings.mix[stratum.family] for stratum in kinds if kinds[stratum]}
         self._kinds = {kind for found in kinds.values() for kind in found}
         self._mix = Mix({stratum: found for stratum, found in kinds.items() if found}, seed, settings)

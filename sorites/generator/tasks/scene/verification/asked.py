@@ -7,6 +7,7 @@ from sorites.kb.reference.three_valued import Stage
 from sorites.logic import expressions as ex
 from sorites.logic.namespaces import PRESENT
 from sorites.logic.normal_forms import conjuncts
+from sorites.scenes.scene import Scene
 
 _IS_PRESENT = ex.Class(PRESENT)
 
@@ -19,6 +20,7 @@ class ParsedQuestion:
     stage: Stage
     objects: list[str]
     """The IRIs of the scene's objects, sorted."""
+    scene: Scene
 
     @property
     def is_about_absence(self) -> bool:

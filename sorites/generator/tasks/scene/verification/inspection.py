@@ -59,7 +59,10 @@ class Inspector:
         self._closed = ClosedOracle(self._world.model)
         self._unsure = PartialOracle(self._world, settings["assume"])
         lexicon = Lexicon(ontology)
-        writer, statements = Writer(lexicon), StatementReader(self._world, lexicon)
+        writer, statements = (
+            Writer(lexicon, bool(settings.get("photos"))),
+            StatementReader(self._world, lexicon),
+        )
         self._label, self._reader, self._statements = lexicon.label, writer.reader, statements
         self._framing = framing = Framing(writer, statements.narrator)
         self._rationales = RationaleChecker(self._world, self._unsure, statements, framing)
@@ -113,8 +116,16 @@ class Inspector:
             stage = self._stager.stage(scene)
             findings.faults += (Fault(scene.id, cause) for cause in self._stager.faults(scene, stage))
             objects = sorted(self._stager.iri(each.name) for each in scene.objects)
+            if scene.photo:
+                findings.exclusive.append((question, "its photograph", scene.photo.sha256))
+                question = self._within_scope(question, scene)
             asked = ParsedQuestion(
-                question, self._parse(question.subject), self._parse(question.condition), stage, objects
+                question,
+                self._parse(question.subject),
+                self._parse(question.condition),
+                stage,
+                objects,
+                scene,
             )
             for check in (self._meaning, self._wording, self._certainty, self._grade):
                 findings.faults += (Fault(question.id, cause) for cause in check(asked))
@@ -126,6 +137,12 @@ class Inspector:
         if len(question.operators) > 1 or (question.form == "if-then" and isinstance(asked.condition, ex.Or)):
             findings.exclusive.append((question, "its compound condition", canonical(asked.condition)))
         return asked
+
+    def _within_scope(self, question: Question, scene: Scene) -> Question:
+        """Without the premise that lists what the photograph settles. The rest is checked as usual."""
+        if question.premises[:1] != (self._framing.considered(map(self._stager.iri, scene.complete)),):
+            raise SoritesError("its first premise does not list just what is `complete` in its scene")
+        return replace(question, premises=question.premises[1:])
 
     def _meaning(self, asked: ParsedQuestion) -> Iterator[str]:
         """`expression`, `matches` and `answer`."""
@@ -310,7 +327,10 @@ def _answer(kind: str, labels: list[str]) -> list[str]:
 
 def _unlike_twins(one: ParsedQuestion, other: ParsedQuestion) -> Iterator[str]:
     yield from unlike_twins(one.record, other.record, _SHARED_BY_TWINS)
-    if len(one.objects) != len(other.objects):
+    if one.scene.photo:
+        if one.scene.complete != other.scene.complete or one.scene.photo == other.scene.photo:
+            yield f"its twin, {other.record.id}, is not about the same objects in another photograph"
+    elif len(one.objects) != len(other.objects):
         yield f"its scene has not as many objects as that of its twin, {other.record.id}"
 
 

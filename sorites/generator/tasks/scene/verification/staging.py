@@ -11,7 +11,7 @@ from sorites.logic.terms import local_name
 from sorites.scenes.relations import relations_of
 from sorites.scenes.scene import Scene
 
-_ROUNDING = 1e-6
+_ROUNDING = 2e-4
 
 
 class Stager:
@@ -34,6 +34,8 @@ class Stager:
             x, y, width, height = each.box
             if self.thing(each.name) not in self._objects:
                 yield f"{each.name} is not among the objects that may stand in a scene"
+            if scene.photo and each.name not in scene.complete:
+                yield f"{each.name} is not among the objects that are `complete` in it"
             if min(width, height) <= 0 or max(x + width, y + height) > 1 + _ROUNDING:
                 yield f"the box of {each.name} is empty or leaves the picture"
         labels = Counter(self._label(self.iri(each.name)) for each in scene.objects)
@@ -44,7 +46,7 @@ class Stager:
         shown = set(relations_of({self.thing(each.name): each.box for each in scene.objects}))
         for relations, complaint in (
             (stage.relations - shown, "its boxes do not show the relation"),
-            (shown - stage.relations, "it lacks a relation that its boxes show:"),
+            (set() if scene.photo else shown - stage.relations, "it lacks a relation that its boxes show:"),
         ):
             if relations:
                 yield f"{complaint} {' '.join(local_name(str(name)) for name in min(relations, key=str))}"
