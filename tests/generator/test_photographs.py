@@ -168,3 +168,13 @@ def test_the_three_formats(data):
 def test_settings(given, cause):
     with pytest.raises(SoritesError, match=cause):
         Questions(**given)
+
+
+def test_a_name_that_coco_takes_widely_is_explained(data):
+    source = {"photos": f"coco:{data / 'scenes/coco/panoptic.json'}", "images": data / "scenes/coco/images"}
+    questions = Questions("scene", KnowledgeBase.coco(), splits="test", mix="basic", **source)
+    listed = {
+        ("coco:tv" in item.scene.complete, "Here a computer monitor counts as a TV." in item.premises[0])
+        for item in (questions[number].item for number in range(30))
+    }
+    assert listed == {(True, True), (False, False)}

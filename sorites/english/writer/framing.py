@@ -20,9 +20,8 @@ def closing(answer: Sequence[str]) -> str:
 
 def is_considered(label: str, premises: Sequence[str]) -> bool:
     """False for a thing that a question on a photograph does not list."""
-    if not (premises and premises[0].startswith(CONSIDER)):
-        return True
-    return f", {label.removesuffix('.')}," in f", {premises[0].removeprefix(CONSIDER).removesuffix('.')},"
+    _, is_listing, things = "".join(premises[:1]).partition(CONSIDER)
+    return not is_listing or f", {label.removesuffix('.')}," in f", {things.removesuffix('.')},"
 
 
 class Framing:
@@ -39,6 +38,9 @@ class Framing:
     def considered(self, things: Iterable[str]) -> str:
         """The first premise of a question on a photograph."""
         return stopped(f"{CONSIDER}{', '.join(sorted(self._name(each).label for each in things))}")
+
+    def counts_as(self, words: str, thing: str) -> str:
+        return stopped(f"Here {words} counts as {self._name(thing).indefinite}")
 
     def wanted(self, subject: ex.ClassExpression, clause: ex.ClassExpression, things: Sequence[str]) -> str:
         """All that a question about what is missing calls for."""

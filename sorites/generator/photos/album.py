@@ -29,6 +29,8 @@ _LOOK_ALIKES = (
     "microwave, oven, toaster", "sandwich, hot dog", "donut, cake", "apple, orange", "skis, snowboard",
     "potted plant, vase", "bear, teddy bear", "sheep, cow", "kite, bird",
 )  # fmt: skip
+# COCO's annotators took these names widely, so a question that lists one says so.
+_ALSO_MARKED = {"tv": "a computer monitor", "bottle": "a jar", "chair": "a stool", "cup": "a tumbler"}
 _OFTEN_UNMARKED = frozenset({"dining table"})
 # A heap of these, or of their slices, is often marked as one.
 _HEAPED = {"apple", "banana", "book", "broccoli", "cake", "carrot", "donut", "orange", "pizza", "sandwich"}
@@ -58,6 +60,12 @@ class Album:
         self._labels: dict[int, set[str]] = defaultdict(set)
         for label, number in self._numbers.items():
             self._labels[number].add(label)
+        is_coco = all(each.absent is None for each in annotations.photos)
+        self.also_marked = {
+            self._numbers[label]: words
+            for label, words in _ALSO_MARKED.items()
+            if is_coco and label in self._numbers
+        }
         located = [(each, self._file_of(each)) for each in annotations.photos]
         shots = [self._shot(each, file) for each, file in located if file]
         unlinked, lost = (

@@ -47,7 +47,11 @@ class Finder:
         )  # fmt: skip
         if not (first and second):
             return None
-        scope = self._framing.considered([self._names[number] for number in numbers_in(listed)])
+        names, wider = {number: self._names[number] for number in numbers_in(listed)}, self.album.also_marked
+        senses = [
+            self._framing.counts_as(wider[number], names[number]) for number in names if number in wider
+        ]
+        scope = " ".join([*senses, self._framing.considered(names.values())])
         scoped = [each._replace(premises=[scope, *each.premises]) for each in questions]
         return StagedBlock(split, scoped, _scenes(pair, listed), [first, second])
 

@@ -140,7 +140,8 @@ class Inspector:
 
     def _within_scope(self, question: Question, scene: Scene) -> Question:
         """Without the premise that lists what the photograph settles. The rest is checked as usual."""
-        if question.premises[:1] != (self._framing.considered(map(self._stager.iri, scene.complete)),):
+        listing = self._framing.considered(map(self._stager.iri, scene.complete))
+        if not "".join(question.premises[:1]).endswith(listing):
             raise SoritesError("its first premise does not list just what is `complete` in its scene")
         return replace(question, premises=question.premises[1:])
 
