@@ -126,14 +126,14 @@ def test_a_table_of_occupations_is_of_people(table, kinds, are_people):
 
 
 def test_properties_that_read_alike_mean_the_same(ontology):
-    kb = ontology(":poodle skos:broader :dog . :animal skos:narrower :dog . :dog skos:related :wolf .")
-    assert kb.query("broader value animal", "derived").iris == {NS + "dog"}
-    assert kb.query("related value dog", "derived").iris == {NS + "wolf"}
+    kb = ontology(":paw dct:isPartOf :leg . :dog dct:hasPart :leg .")
+    assert kb.query("isPartOf value dog", "derived").iris == {NS + "leg"}
+    assert kb.query("hasPart value paw", "derived").iris == {NS + "leg"}
 
 
 def test_facts_that_contradict_their_vocabulary_are_refused(ontology):
     with pytest.raises(SoritesError, match="contradict what their vocabulary means"):
-        ontology("skos:related a owl:AsymmetricProperty . :dog skos:related :wolf .")
+        ontology("dct:hasPart a owl:AsymmetricProperty . :dog dct:hasPart :tail ; dct:isPartOf :tail .")
 
 
 def test_an_ontology_that_needs_nothing_is_left_alone(tmp_path):
