@@ -15,7 +15,6 @@ from pathlib import Path
 from sorites.answering.protocol import Problem
 from sorites.answering.symbolic import SymbolicAnswerer
 from sorites.datasets.answers import parsed
-from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.evaluation.benchmarks.generated import GeneratedBenchmark
 from sorites.evaluation.running.runs import REPLIES, RunFolder
 from sorites.perception.grounding import Grounder
@@ -39,7 +38,7 @@ def main(run):
     sight = perfect_sight(folder, renderer)
     perfect = SymbolicAnswerer(kb, sight, embedder=None, assume=stated["assume"], objects=stated["objects"])
     grounder = Grounder(kb, None, stated["objects"])
-    reader = EverydayReader(grounder.kb, grounder.lexicon, grounder.nameable)
+    reader = grounder.reader
     logged = {
         (line := json.loads(text))["id"]: line for text in (run / REPLIES).read_text("utf-8").splitlines()
     }

@@ -10,7 +10,6 @@ import pytest
 
 from sorites import KnowledgeBase
 from sorites.english.reader import Ambiguous, Unreadable
-from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.logic.expressions import And
 from sorites.perception.grounding import Grounder
 from sorites.scenes.overlay import IS_PRESENT
@@ -43,7 +42,7 @@ def questions(data):
 def test_real_questions(data, kitchen, questions, note, ontology):
     kb = kitchen if ontology == "kitchen" else KnowledgeBase.load(data / "vqa/lora/ontology_as_released.owl")
     grounder = Grounder(kb, None)
-    reader = EverydayReader(grounder.kb, grounder.lexicon, grounder.nameable)
+    reader = grounder.reader
     outcomes = defaultdict(list)
     for key, text in questions.items():
         try:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from sorites import KnowledgeBase, SoritesError
 from sorites.answering.mm_reasoner.replies import read_thought
-from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.kb.io.loading import table_triples
 from sorites.kb.io.syntaxes.detect import Syntax, sniff
 from sorites.kb.io.syntaxes.ntriples import read_regular_ntriples
@@ -118,7 +117,7 @@ def sparql(data):
 @cache
 def _reader():
     grounder = Grounder(_kitchen(), None)
-    return EverydayReader(grounder.kb, grounder.lexicon, grounder.nameable)
+    return grounder.reader
 
 
 def question(data):

@@ -13,7 +13,6 @@ from sorites.answering.doubts import doubts_about
 from sorites.answering.protocol import Answerer, Problem
 from sorites.answering.translation import FORM, INSTRUCTIONS, QuestionTranslator
 from sorites.english.reader import Ambiguous, Reading, Unreadable
-from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.english.writer.framing import is_considered
 from sorites.errors import FileError, SoritesError
 from sorites.generator.settings import ASSUMPTIONS
@@ -82,7 +81,7 @@ class SymbolicAnswerer(Answerer):
         self.address = self._model.address if self._model else None
         self._grounder = grounder = Grounder(kb, embedder, objects)
         self.lexicon = grounder.lexicon
-        self._reader = EverydayReader(grounder.kb, grounder.lexicon, grounder.nameable)
+        self._reader = grounder.reader
         self._translator = QuestionTranslator(self._model, grounder.kb, self._reader) if self._model else None
         self._concluder = Concluder(self._reader, self._assume)
         self.look = lru_cache(_PICTURES_REMEMBERED)(self._grounded)

@@ -1,11 +1,19 @@
 """What the experts saw in one picture."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
 from sorites.scenes.relations import Box
 
 UNKNOWN = "unknown"
 """The label of an entity that is like none of the references."""
+
+
+class Colours(NamedTuple):
+    main: str | None = None
+    """The hue of nearly all of the middle of a box, if there is one."""
+    lacking: tuple[str, ...] = ()
+    """The hues of which the box has no trace."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +27,7 @@ class Finding:
     """None if it is about the whole picture. Objects, people and entities always have one."""
     source: str = ""
     """The model that saw it."""
+    colours: Colours = field(default=Colours(), compare=False)
 
     def to_json(self) -> dict[str, object]:
         box = self.box and [round(side, 4) for side in self.box]

@@ -70,9 +70,11 @@ class PictureExplainer(Explainer):
         kind = self._world.kind(individual)
         if sighting and claim.expression == ex.OneOf((kind,)):
             return sighting
-        known = self._background.knowing(kind).kb.explain(kind, expression, "derived", brief=True)
+        kb = self._world.background_of(individual).knowing(kind).kb
+        known = kb.explain(kind, expression, "derived", brief=True)
         if not sighting:
             return known
+        known = self._ending_at_pixels(known, self._objects[individual])
         known = self._renamed(known) if kind.startswith(SOME) else known
         return self._step(claim, "kind: it has the facts of its kind", sighting, known)
 
@@ -119,7 +121,11 @@ class PictureExplainer(Explainer):
             return self._ending_at_boxes(derived, lambda each: found.keys.get(each, each))
         if isinstance(fact, PropertyAssertion) and fact.property in OPPOSITE:
             return self._placed(fact)
+        seen = [self._objects[name] for _, name in signature(fact) if name in self._objects]
         fact = _with_individuals(fact, self._world.kind)
+        for each in seen:
+            if each.recoloured and (proof := state_of(each.recoloured.background.kb).prove(fact)):
+                return self._ending_at_pixels(proof, each)
         kinds = (name for _, name in signature(fact) if name.startswith(SOME))
         kb = next((self._background.knowing(kind).kb for kind in kinds), self._background.kb)
         return state_of(kb).prove(fact) or self._step(fact, _UNKNOWN)
@@ -138,6 +144,14 @@ class PictureExplainer(Explainer):
             return self.explain(stated.individual, IS_PRESENT)
         premises = tuple(self._ending_at_boxes(each, key) for each in proof.premises)
         return PictureProof(stated, proof.step, proof.axiom, premises, self._name)
+
+    def _ending_at_pixels(self, proof: Proof, seen: SeenObject) -> Proof:
+        if not seen.recoloured:
+            return proof
+        if proof.conclusion == (fact := seen.recoloured.fact):
+            step = f"colour: read from the pixels at {seen.where}"
+            return PictureProof(replace(fact, subject=seen.id), step, None, (), self._name, (seen,))
+        return replace(proof, premises=tuple(self._ending_at_pixels(each, seen) for each in proof.premises))
 
     def _placed(self, fact: PropertyAssertion) -> Proof:
         """The relation, or its opposite, as the boxes show it."""

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sorites.english.lexicon import Lexicon
+from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.generator.preparation.objects import default_objects
 from sorites.kb.knowledge_base import KnowledgeBase
 from sorites.kb.query.worlds.gaps import StatedGaps
@@ -16,6 +17,7 @@ from sorites.logic.namespaces import LABEL, PRESENT, SCENE, SORITES, TYPE, XSD
 from sorites.logic.proofs import Proof
 from sorites.logic.terms import Literal, Triple
 from sorites.perception.boxes import iou
+from sorites.perception.colours import Palette
 from sorites.perception.description import UNKNOWN, Description, Finding
 from sorites.perception.evidence import PICTURE, PictureExplainer
 from sorites.perception.linking import DEFAULT_EMBEDDER, EntityLink, Linker, nameable
@@ -59,9 +61,14 @@ class Grounder:
         self.kb = kb = ready_for_pictures(kb)
         self.lexicon = Lexicon(kb)
         self.background = Background(kb, stored_members)
+        self._palette = Palette(self.background, self.lexicon)
         stated = default_objects(kb) if kb.ontology.annotations(SORITES + "objects") else None
         self.nameable = nameable(kb, self.lexicon, kb.parse(objects) if objects else stated)
         self.linker = Linker(self.lexicon, self.nameable, embedder)
+
+    @cached_property
+    def reader(self) -> EverydayReader:
+        return EverydayReader(self.kb, self.lexicon, self.nameable, self._palette.can_show)
 
     def ground(self, description: Description) -> "Grounded":
         """Objects, named entities and people count. Two findings of one thing are one object."""
@@ -104,6 +111,7 @@ class Grounder:
                 label=label,
                 seen_as=finding.label,
                 linked_by=link.by,
+                recoloured=self._palette.recoloured(kind, finding.colours),
             )
 
 
@@ -146,7 +154,8 @@ class Grounded:
 
     def overlay(self, assume: str) -> Overlay:
         if assume not in self._overlays:
-            self._overlays[assume] = Overlay(self.grounder.background, self.scene, assume)
+            views = {each.id: each.recoloured.background for each in self.objects if each.recoloured}
+            self._overlays[assume] = Overlay(self.grounder.background, self.scene, assume, views)
         return self._overlays[assume]
 
     @cached_property
@@ -174,5 +183,6 @@ class Grounded:
                 ("confidence", "x", "y", "width", "height"), (each.confidence, *each.box), strict=True
             ):
                 yield each.id, SCENE + name, Literal(f"{number:.4f}", XSD + "decimal")
-            yield from ((each.id, *rest) for rest in self.grounder.background.statements(each.kind))
+            known = self.overlay(CLOSED).background_of(each.id)
+            yield from ((each.id, *rest) for rest in known.statements(each.kind))
         yield from self.scene.relations

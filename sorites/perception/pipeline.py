@@ -1,6 +1,7 @@
 """From picture files to descriptions, through the experts that the settings ask for."""
 
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from PIL.Image import Image
 from sorites.errors import FileError, SoritesError
 from sorites.kb.knowledge_base import KnowledgeBase
 from sorites.models.pictures import open_picture
+from sorites.perception.boxes import box_of
+from sorites.perception.colours import colours_in
 from sorites.perception.description import Description
 from sorites.perception.experts import azure
 from sorites.perception.experts.protocol import Expert
@@ -94,4 +97,9 @@ class Sight:
         pictures = [each[0] for each in batch if isinstance(each, tuple)]
         seen = [iter(expert.describe(pictures)) for expert in self._experts] if pictures else []
         for each in batch:
-            yield sum(map(next, seen), each[1]) if isinstance(each, tuple) else each
+            yield _with_colours(each[0], sum(map(next, seen), each[1])) if isinstance(each, tuple) else each
+
+
+def _with_colours(picture: Image, seen: Description) -> Description:
+    objects = (replace(each, colours=colours_in(picture, box_of(each))) for each in seen.objects)
+    return replace(seen, objects=tuple(objects))

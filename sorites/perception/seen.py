@@ -1,8 +1,9 @@
 """A scene's object that came from a detection."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from sorites.perception.colours import Recoloured
 from sorites.scenes.scene import SceneObject
 
 
@@ -15,6 +16,7 @@ class SeenObject(SceneObject):
     seen_as: str
     """The detector's word for it."""
     linked_by: str
+    recoloured: Recoloured | None = field(default=None, compare=False)
 
     @property
     def iri(self) -> str:

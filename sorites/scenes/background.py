@@ -41,6 +41,7 @@ class Background:
     def __init__(self, kb: KnowledgeBase, objects: Sequence[str] = ()) -> None:
         """`objects` are typical members that have just what the axioms imply, as a dataset's premises say."""
         self.kb, self.facts, self.schema = kb, FactIndex(kb, objects), kb.ontology.tbox
+        self.objects = objects
         self._knowledge: dict[str, PartialWorld] = {}
         about_scenes = [each for each in kb.ontology.axioms if names_in(each) & {PRESENT, *OPPOSITE}]
         self.speaks_of_scenes = bool(about_scenes)

@@ -5,7 +5,7 @@ two results bound what holds.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from sorites.errors import warn, warnings_muted
 from sorites.kb.knowledge_base import KnowledgeBase
@@ -28,13 +28,15 @@ def undecided_relations(scene: Scene) -> Iterator[tuple[str, str, str]]:
 class Consequences:
     """`sure` and `possible` speak of objects by their keys, and hold what their kinds alone do not give."""
 
-    def __init__(self, background: Background, scene: Scene) -> None:
+    def __init__(self, background: Background, scene: Scene, views: Mapping[str, Background]) -> None:
         self._background = background
         kinds = {each.key: background.kind_of(each.name) for each in scene.objects}
         counts = Counter(kinds.values())
-        # An object that is alone of its kind is that individual. Any other is a copy of it.
+        # The only object of a kind is that individual, unless it is seen to differ. Any other is a copy.
         self.individuals = {
-            key: kind if counts[kind] == 1 and kind in background.facts.number else f"{key}/copy"
+            key: kind
+            if counts[kind] == 1 and kind in background.facts.number and key not in views
+            else f"{key}/copy"
             for key, kind in kinds.items()
         }
         self.keys = {individual: key for key, individual in self.individuals.items()}
@@ -43,7 +45,10 @@ class Consequences:
             warn(f"a rule or axiom about scenes names “{label}”, and is not applied to several of them")
         name = self.individuals.__getitem__
         copies = [
-            fact for key, kind in kinds.items() if name(key) != kind for fact in self._copy(name(key), kind)
+            fact
+            for key, kind in kinds.items()
+            if name(key) != kind
+            for fact in self._copy(name(key), kind, views.get(key, background))
         ]
         shown: list[Fact] = [ClassAssertion(name(key), ex.Class(PRESENT)) for key in kinds]
         shown += [PropertyAssertion(name(it.key), *seen) for it in scene.objects for seen in it.seen]
@@ -61,8 +66,8 @@ class Consequences:
             self.sure = set(self._facts(self.kb)) - known
             self.possible = set(self._facts(self.kb.with_facts(doubted))) - known
 
-    def _copy(self, copy: str, kind: str) -> Iterator[Fact]:
-        for property, value in self._background.statements(kind):
+    def _copy(self, copy: str, kind: str, known: Background) -> Iterator[Fact]:
+        for property, value in known.statements(kind):
             if property == TYPE:
                 yield ClassAssertion(copy, ex.Class(str(value)))
             elif not self._background.schema.is_functional(ex.Role(property, True)):  # It would be its kind.

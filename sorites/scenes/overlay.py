@@ -6,7 +6,7 @@ ingredient, which is to the left of the pot if any of the three is.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from sorites.kb.query.bits import bits_of, numbers_in
@@ -32,20 +32,24 @@ def relation_of(role: ex.Role) -> str | None:
 class Overlay(Interpretation):
     """The ontology's individuals keep their numbers. Then come one for anything unnamed, and the objects."""
 
-    def __init__(self, background: Background, scene: Scene, assume: str) -> None:
+    def __init__(
+        self, background: Background, scene: Scene, assume: str, views: Mapping[str, Background] | None = None
+    ) -> None:
+        """`views` has, for each object that is seen to differ from its kind, what is known of it instead."""
         self.background, self.scene, self._assume = background, scene, assume
         self._facts, self._world = background.facts, background.knowledge(assume)
         self._stranger = len(self._facts.names)
         self._numbers = {each.key: n for n, each in enumerate(scene.objects, self._stranger + 1)}
         self._kinds = {self._numbers[each.key]: background.kind_of(each.name) for each in scene.objects}
         self._names = [*self._facts.names, "", *self._numbers]
+        self._views = {self._numbers[key]: view for key, view in (views or {}).items()}
         super().__init__((1 << len(self._names)) - 1)
         self.objects = bits_of(self._kinds)
         self.of_kind: dict[str, int] = defaultdict(int)
         for number, kind in self._kinds.items():
             self.of_kind[kind] |= 1 << number
         is_reasoned = background.speaks_of_scenes or any(each.seen for each in scene.objects)
-        self.consequences = Consequences(background, scene) if is_reasoned else None
+        self.consequences = Consequences(background, scene, views or {}) if is_reasoned else None
         self._shown = {PRESENT, *OPPOSITE, *scene.complete}
         """The names about which the scene says more than the ontology does."""
         self._shown.update(map(_name_in, self.consequences.possible) if self.consequences else ())
@@ -66,6 +70,9 @@ class Overlay(Interpretation):
 
     def kind(self, individual: str) -> str:
         return self._kinds.get(self.number(individual), individual)
+
+    def background_of(self, individual: str) -> Background:
+        return self._views.get(self.number(individual), self.background)
 
     def number(self, individual: str) -> int:
         return self._numbers.get(individual) or self._facts.number.get(individual, -1)
@@ -130,11 +137,14 @@ class Overlay(Interpretation):
         for kind, objects in self.of_kind.items():
             verdict = self.background.verdict(kind, clause, self._assume)
             true, false = true | objects * (verdict is True), false | objects * (verdict is False)
+        for number, view in self._views.items():
+            verdict, bit = view.verdict(self._kinds[number], clause, self._assume), 1 << number
+            true, false = true & ~bit | bit * (verdict is True), false & ~bit | bit * (verdict is False)
         return Truth(true, false)
 
     def _own_values(self, number: int, role: ex.Role) -> list[Term]:
         kind = self._kinds.get(number, self._names[number])
-        return self.background.values(kind, role) if kind else []
+        return self._views.get(number, self.background).values(kind, role) if kind else []
 
     def _find_edges(self, role: ex.Role, is_sure: bool) -> Edges:
         pairs: list[tuple[int, Term]]
@@ -143,6 +153,7 @@ class Overlay(Interpretation):
             pairs = [(self._numbers[a], b) for a, how, b in shown if how == relation]
         else:
             pairs = [(n, value) for n in numbers_in(self.everything) for value in self._own_values(n, role)]
+            pairs = self._told_apart(pairs, role) if self._views else pairs
             pairs += () if is_sure or self._assume == CLOSED else self._may_have_what_is_seen(role)
         for fact in self._added(role.iri, is_sure):
             if isinstance(fact, PropertyAssertion):
@@ -154,6 +165,18 @@ class Overlay(Interpretation):
                 ((n, literals.index(v)) for n, v in pairs if isinstance(v, Literal)), len(literals)
             )
         return Edges.of(((n, self.number(str(value))) for n, value in pairs), len(self._names))
+
+    def _told_apart(self, pairs: list[tuple[int, Term]], role: ex.Role) -> list[tuple[int, Term]]:
+        """Where a kind's objects differ, each is a value itself: green is the colour of one apple alone."""
+        backwards = role.inverted()
+        for kind in {self._kinds[number] for number in self._views}:
+            owners = {
+                number: self._own_values(number, backwards) for number in numbers_in(self.of_kind[kind])
+            }
+            if any(own != self.background.values(kind, backwards) for own in owners.values()):
+                pairs = [pair for pair in pairs if pair[1] != kind]
+                pairs += ((self.number(str(it)), self._names[n]) for n, own in owners.items() for it in own)
+        return pairs
 
     def _may_have_what_is_seen(self, role: ex.Role) -> Iterator[tuple[int, str]]:
         for kind, objects in self.of_kind.items() if role.iri not in self._facts.data_properties else ():

@@ -3,7 +3,6 @@
 import pytest
 
 from sorites.english.reader import Ambiguous, Unreadable
-from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.logic import expressions as ex
 from sorites.perception.grounding import Grounder
 
@@ -61,7 +60,7 @@ def grounder(kitchen):
 
 @pytest.fixture(scope="module")
 def reader(grounder):
-    return EverydayReader(grounder.kb, grounder.lexicon, grounder.nameable)
+    return grounder.reader
 
 
 @pytest.mark.parametrize(
@@ -100,7 +99,7 @@ def test_what_is_said_of_all_keeps_its_subject_apart(grounder, reader, text, sub
         ("is there any chicken", "“chicken” is not something that a picture can show"),
         ("what dishes are there", "“dish” is not something"),
         ("which foods are color brown and sweet", "“color” is not something"),
-        ("is there a green apple", "no apple that is green"),
+        ("is there a white apple", "no apple that is white"),
         ("is there a sweet potato", "no potato that tastes sweet"),
         ("which fruits are orange-yellow and round", 'no word "orange-yellow"'),
         ("is the apple red or green?", "offers a choice"),

@@ -12,7 +12,7 @@ from sorites.english.reader import QuestionParser, Reader, Reading, Unreadable
 from sorites.english.reader.everyday.parser import EverydayParser
 from sorites.english.reader.everyday.phrasebook import EverydayPhrasebook
 from sorites.english.reader.everyday.rewording import reworded
-from sorites.english.reader.everyday.sense import ABSENT, Sense, clauses_of
+from sorites.english.reader.everyday.sense import ABSENT, CanShow, Sense, clauses_of
 from sorites.english.reader.parser import Mode, TooManyReadings
 from sorites.english.tokens import Tokens, tokenize
 from sorites.kb.knowledge_base import KnowledgeBase
@@ -24,10 +24,11 @@ _HYPHENATED = re.compile(r"([^\W\d_]+)-(?=([^\W\d_]+))")
 class EverydayReader(Reader):
     """It reads all that `Reader` does and more, but declines what makes no sense in the ontology."""
 
-    def __init__(self, kb: KnowledgeBase, lexicon: Lexicon, pictured: Collection[str]) -> None:
-        """`pictured` has the individuals and classes that a picture may show."""
+    def __init__(
+        self, kb: KnowledgeBase, lexicon: Lexicon, pictured: Collection[str], can_show: CanShow
+    ) -> None:
         super().__init__(lexicon)
-        self.sense, self._pictured = Sense(kb, lexicon, pictured), frozenset(pictured)
+        self.sense, self._pictured = Sense(kb, lexicon, pictured, can_show), frozenset(pictured)
 
     def read(self, text: str) -> Reading:
         for pair in _HYPHENATED.findall(text):

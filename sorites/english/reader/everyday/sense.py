@@ -4,7 +4,7 @@
 would answer a question that nobody asked.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 from itertools import chain
 
@@ -19,6 +19,8 @@ from sorites.logic.normal_forms import conjuncts
 ABSENT = ex.Not(PRESENT)
 _MOST_SUGGESTED = 3
 _Named = ex.Class | ex.OneOf
+CanShow = Callable[[str, ex.HasValue], bool]
+"""Whether a picture could show this of one of a kind, whatever the ontology says."""
 
 
 def clauses_of(expression: ex.ClassExpression) -> Iterator[ex.ClassExpression]:
@@ -30,10 +32,12 @@ def clauses_of(expression: ex.ClassExpression) -> Iterator[ex.ClassExpression]:
 
 
 class Sense:
-    def __init__(self, kb: KnowledgeBase, lexicon: Lexicon, pictured: Collection[str]) -> None:
+    def __init__(
+        self, kb: KnowledgeBase, lexicon: Lexicon, pictured: Collection[str], can_show: CanShow
+    ) -> None:
         """`pictured` has the individuals and classes that a picture may show."""
         self._kb, self._lexicon, self._outline = kb, lexicon, lexicon.outline
-        self.pictured = frozenset(pictured)
+        self.pictured, self._can_show = frozenset(pictured), can_show
         self._takes = cache(self._is_fit_value)
 
     def objection(self, reading: Reading) -> str | None:
@@ -82,19 +86,19 @@ class Sense:
                 yield f"in this ontology, “{self._words(named)}” is not something that a picture can show"
 
     def _of_other_kinds(self, reading: Reading) -> Iterator[str]:
-        """A green apple or a sweet potato, where the ontology has only a red apple and a plain potato."""
+        """A brown egg or a sweet potato, where the ontology has only a white egg and a plain potato."""
         for part in ex.walk(both(reading.subject)):
             operands = part.operands if isinstance(part, ex.And) else ()
             values = [it for it in operands if isinstance(it, ex.HasValue) and it.role not in PLACES]
             for named in (each for each in operands if isinstance(each, ex.OneOf)):
-                for clause in values:
+                for clause in (it for it in values if not self._can_show(named.individuals[0], it)):
                     if isinstance(clause.value, str) and not self._kb.query(
                         ex.And((named, clause)), "derived"
                     ):
                         phrase = self._phrase(clause.role, self._lexicon.label(clause.value))
                         yield (
-                            f"the ontology has no {self._words(named)} that {phrase}, and a picture gives "
-                            "only kinds and places"
+                            f"the ontology has no {self._words(named)} that {phrase}, and a picture cannot "
+                            "show that one is"
                         )
 
     def _of_strangers(self, reading: Reading) -> Iterator[str]:
