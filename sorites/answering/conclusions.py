@@ -68,14 +68,11 @@ class ProvedAnswer:
         }
 
     def reading_as_text(self) -> str:
-        (fewest, most), form = self.reading.how_many, self.reading.form
-        number = (
-            f"at least {fewest}" if most is None else f"{'exactly' if fewest == most else 'at most'} {most}"
-        )
+        number, form = self.reading.quantifier, self.reading.form
         opening = {
             "which": "which are",
             "count": "how many kinds are" if form == KINDS else "how many are",
-            "exists": "are any" if (fewest, most) == (1, None) else f"are {number}",
+            "exists": "are any" if number == "exists" else f"are {number}",
         }.get(self.reading.kind)
         if opening:
             return f"{opening} [{self.written(self.matches.expression)}]"

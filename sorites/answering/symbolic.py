@@ -11,7 +11,8 @@ from typing import Any
 from sorites.answering.conclusions import UNKNOWN, Concluder, ProvedAnswer
 from sorites.answering.doubts import doubts_about
 from sorites.answering.protocol import Answerer, Problem
-from sorites.answering.translation import FORM, INSTRUCTIONS, QuestionTranslator
+from sorites.answering.translation.language import FORM
+from sorites.answering.translation.translator import INSTRUCTIONS, QuestionTranslator, for_translation
 from sorites.english.reader import Ambiguous, Reading, Unreadable
 from sorites.english.writer.framing import is_considered
 from sorites.errors import FileError, SoritesError
@@ -77,12 +78,14 @@ class SymbolicAnswerer(Answerer):
         self._kb, self._sight, self._llm = kb, sight, llm
         self._assume = assume or ("marked" if marked(kb.ontology, COMPLETE) else "listed")
         self._settings = {"assume": self._assume, "embedder": embedder, "llm": llm, **settings.sampling()}
-        self._model = load_model(llm, settings) if llm else None
+        self._model = load_model(llm, for_translation(settings)) if llm else None
         self.address = self._model.address if self._model else None
         self._grounder = grounder = Grounder(kb, embedder, objects)
         self.lexicon = grounder.lexicon
         self._reader = grounder.reader
-        self._translator = QuestionTranslator(self._model, grounder.kb, self._reader) if self._model else None
+        self._translator = self._model and QuestionTranslator(
+            self._model, grounder.kb, self._reader, settings.temperature == 0
+        )
         self._concluder = Concluder(self._reader, self._assume)
         self.look = lru_cache(_PICTURES_REMEMBERED)(self._grounded)
         self._lock = Lock()

@@ -18,6 +18,8 @@ class Message:
     role: Literal["user", "assistant"]
     text: str
     image: Path | None = None
+    reply_schema: Mapping[str, Any] | None = field(default=None, repr=False, hash=False)
+    """A JSON schema that the reply to it is held to, where the model or its server can do that."""
 
 
 class FinishReason(StrEnum):

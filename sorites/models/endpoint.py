@@ -63,6 +63,9 @@ class Endpoint(ChatModel):
 
     def _complete(self, messages: Sequence[Message], more: Mapping[str, Any]) -> Reply:
         written = [_message(message) for message in messages]
+        if schema := messages[-1].reply_schema:
+            held = {"name": "reply", "strict": True, "schema": schema}
+            more = {**more, "response_format": {"type": "json_schema", "json_schema": held}}
         try:
             reply = self._retrier.call(lambda: self._attempt(written, more))
             self._window.check(messages, reply.input_tokens)
@@ -76,10 +79,12 @@ class Endpoint(ChatModel):
     def _attempt(self, messages: list[dict[str, Any]], more: Mapping[str, Any]) -> Reply:
         """It asks again at once when the server's answer shows that the request should be put otherwise."""
         while True:
-            sent = self._fields.current()
+            sent = self._fields.current(more=more)
             try:
-                completion = self._post(messages, {**sent, **more})
+                completion = self._post(messages, sent)
             except Rejection as rejection:
+                if self._fields.yield_schema_to(rejection, sent):
+                    continue
                 cause = rejection.cause(sent)
                 if cause is HttpCause.FILTERED:
                     return Reply(self._hide_key(rejection.said), FinishReason.REFUSED)

@@ -11,7 +11,7 @@ from typing import Any
 
 from cachetools import LRUCache
 
-from sorites.errors import SoritesError
+from sorites.errors import SoritesError, warn
 from sorites.models.chat import ChatModel, FinishReason, Message, ModelSettings, NoReplyError, Reply
 from sorites.models.features import pixel_arguments
 from sorites.models.fitting import best_device
@@ -101,6 +101,18 @@ class LocalModel(ChatModel):
         return getattr(self._processor, "tokenizer", self._processor)
 
     @cached_property
+    def _guide(self) -> Any:
+        """None for a tokenizer that llguidance cannot follow, such as T5's."""
+        require("llguidance", "models")
+        from sorites.models.schemas import SchemaGuide
+
+        try:
+            return SchemaGuide(self._tokenizer, self._model)
+        except ValueError as error:
+            warn(f"the replies of {self._name} cannot be held to a schema: {error}")
+            return None
+
+    @cached_property
     def _unspoken(self) -> set[int]:
         added = self._tokenizer.added_tokens_decoder.items()
         special = {token for token, it in added if it.special} | set(self._tokenizer.all_special_ids)
@@ -163,6 +175,8 @@ class LocalModel(ChatModel):
         limit, copies = self._room(len(prompt)), len(draws) if decoding["do_sample"] else 1
         self._reuse_features(inputs, tuple(str(message.image) for message in messages if message.image))
         inputs |= self._prefix.arguments(prompt, copies) if self._prefix else {}
+        if (schema := messages[-1].reply_schema) and self._guide:
+            decoding["logits_processor"] = [self._guide.processor(schema, copies)]
         if self._settings.seed is not None:
             # From the prompt too, so that a reply does not depend on where a run was resumed.
             drawn = (self._settings.seed, prompt.tolist(), *filter(None, draws))

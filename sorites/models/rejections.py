@@ -24,6 +24,7 @@ _NO_SUCH_MODEL = re.compile(
 _WRONG_OPTION = re.compile(
     r"unsupported_(parameter|value)|unknown_parameter|unrecognized request", re.IGNORECASE
 )
+_SCHEMA = re.compile(r"response_format|schema|grammar|structured output", re.IGNORECASE)
 _RETRY_DELAY = re.compile(r'retryDelay\\?": ?\\?"(\d+(?:\.\d+)?)s')
 TOO_LONG = re.compile(r"context|too (long|many tokens)|maximum.{0,40}(length|tokens)", re.IGNORECASE)
 
@@ -76,6 +77,11 @@ class Rejection(Exception):
         if TOO_LONG.search(self.said):
             return []
         return [name for name in options if re.search(rf"\b{re.escape(name)}\b", self.said)]
+
+    def may_be_of_schema(self, options: Iterable[str]) -> bool:
+        """Some servers fail on a schema with status 500, and some reject it without saying why."""
+        is_unexplained = self.cause(options) is HttpCause.QUESTION and not TOO_LONG.search(self.said)
+        return is_unexplained or bool(_SCHEMA.search(self.said))
 
     @property
     def wait(self) -> float | None:

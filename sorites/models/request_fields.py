@@ -14,6 +14,7 @@ from sorites.models.rejections import Rejection
 _CAPS = ("max_tokens", "max_completion_tokens")
 # Servers that write several tokens at a step may overshoot by a few.
 _OVERSHOOT = 8
+_SCHEMA = "response_format"
 
 
 class RequestFields:
@@ -27,11 +28,17 @@ class RequestFields:
         self._cap_names = [name for name in _CAPS if name in settings.options and name in given] or [*_CAPS]
         self._fields = {name: value for name, value in given.items() if name not in _CAPS}
         self._fields["max_tokens"] = given.get(self._cap_names[0])
+        # An option of that name, even a null one, is the user's own choice.
+        self._sends_schemas = _SCHEMA not in settings.options
         self.adjustments: list[str] = []
 
-    def current(self, cap: int | None = None) -> dict[str, Any]:
+    def current(self, cap: int | None = None, more: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        """`more` are the fields of one request."""
         with self._lock:
-            fields, name = dict(self._fields), self._cap_names[0]
+            fields, name = {**self._fields, **(more or {})}, self._cap_names[0]
+            if not self._sends_schemas:
+                fields.pop(_SCHEMA, None)
+                fields |= {key: value for key, value in self._fields.items() if key == _SCHEMA}
         usual = fields.pop("max_tokens", None)
         return fields | ({name: cap or usual} if cap or usual else {})
 
@@ -43,6 +50,17 @@ class RequestFields:
             if name in named and name in self._optional:
                 return self._drop(name, f"rejects {name}, so it is not sent")
         return any(self._rename_cap(name) for name in _CAPS if name in named)
+
+    def yield_schema_to(self, rejection: Rejection, sent: Mapping[str, Any]) -> bool:
+        """Whether to ask again with no schema for the reply."""
+        if _SCHEMA not in sent or _SCHEMA in self._fields or not rejection.may_be_of_schema(sent):
+            return False
+        with self._lock:
+            if self._sends_schemas:
+                self._sends_schemas = False
+                self.adjustments.append(f"{self._model} rejects a schema for its reply, so none is sent")
+                warn(self.adjustments[-1])
+        return True
 
     def learn_from(self, completion: Completion, sent: Mapping[str, Any]) -> bool:
         """Whether to throw this completion away, and ask again."""

@@ -8,7 +8,7 @@ import pytest
 import trustme
 from PIL import Image
 
-from sorites import SoritesError
+from sorites.errors import SoritesError, SoritesWarning
 from sorites.models import retries
 from sorites.models.chat import FinishReason, Message, ModelSettings, NoReplyError
 from sorites.models.retries import FIRST_WAIT
@@ -39,6 +39,23 @@ def test_sampling_options_are_sent_only_when_given():
     assert overridden == plain | {"max_completion_tokens": 7}
     assert (reply.text, reply.input_tokens, reply.output_tokens) == ("hi", 11, 3)
     assert server.requests[0].authorization == f"Bearer {KEY}"
+
+
+@pytest.mark.parametrize(
+    "refusal", [error(400, "no response_format here"), error(500, "invalid JSON schema")]
+)
+def test_a_replys_schema_is_sent_until_the_server_rejects_it(refusal):
+    held = [Message("user", "hello", reply_schema={"type": "object"})]
+    with serving(in_turn("{}", refusal, "{}", "{}")) as server:
+        model = load_model("openai:tiny", ModelSettings(base_url=server.url))
+        with pytest.warns(SoritesWarning, match="rejects a schema"):
+            assert [model.complete(held).text for _ in range(3)] == 3 * ["{}"]
+    formats = [request.body.get("response_format") for request in server.requests]
+    assert [each and each["json_schema"]["schema"] for each in formats] == [
+        *2 * [{"type": "object"}],
+        None,
+        None,
+    ]
 
 
 def test_a_transparent_picture_is_sent_on_white(tmp_path):

@@ -43,8 +43,16 @@ class Reading:
     how_many: tuple[int, int | None] = (1, None)
     """The fewest and the most matches for which an `exists` question is answered yes."""
 
+    @property
+    def quantifier(self) -> str:
+        """Its kind or, where it asks for more than one match or for few, "at least 2" and the like."""
+        fewest, most = self.how_many
+        if most is None:
+            return self.kind if fewest == 1 else f"at least {fewest}"
+        return f"{'exactly' if fewest == most else 'at most'} {most}"
+
     def __str__(self) -> str:
-        return f"{self.kind} [{manchester(self.subject)}]: {manchester(self.condition)}"
+        return f"{self.quantifier} [{manchester(self.subject)}]: {manchester(self.condition)}"
 
 
 class Verdict(Enum):
@@ -300,9 +308,10 @@ class Reader:
     def _distinct(self, readings: list[Reading]) -> list[Reading]:
         if len(readings) < 2:
             return readings
-        return list({self._sense(reading): reading for reading in reversed(readings)}.values())
+        return list({self.meaning_of(reading): reading for reading in reversed(readings)}.values())
 
-    def _sense(self, reading: Reading) -> Hashable:
+    def meaning_of(self, reading: Reading) -> Hashable:
+        """Equal only for readings that ask the same."""
         return reading.kind, self.meanings.form(reading.subject), self.meanings.form(reading.condition)
 
     @cached_property

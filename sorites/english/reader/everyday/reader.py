@@ -75,7 +75,7 @@ class EverydayReader(Reader):
         if "," in words:
             yield EverydayParser(self._everyday_book, tuple(word for word in words if word != ","))
 
-    def _sense(self, reading: Reading) -> Hashable:
+    def meaning_of(self, reading: Reading) -> Hashable:
         """Only `all` and `why` care which words are the subject's, and "here" goes without saying."""
         if reading.kind in ON_THE_WHOLE_SUBJECT:
             return reading.kind, *(

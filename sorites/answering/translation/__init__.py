@@ -1,0 +1,1 @@
+"""A question that the grammar cannot read, put into a class expression by a language model."""
