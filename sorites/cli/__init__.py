@@ -12,11 +12,11 @@ import typer
 from sorites import __version__
 from sorites.cli.encodings import let_anything_print, restart_if_ascii
 from sorites.cli.flag_help import Command, Group
-from sorites.cli.messages import with_flags
 from sorites.cli.signatures import with_options
 from sorites.errors import SoritesError, SoritesWarning
 from sorites.runtime.inputs import reading
 from sorites.runtime.limits import LIMITS, UPLOAD, Limit
+from sorites.runtime.messages import with_flags
 
 _COMMANDS = (
     "demo", "query", "describe", "sparql", "reason", "classify", "check", "entails", "prove",
@@ -24,6 +24,7 @@ _COMMANDS = (
     "evaluate", "probe", "score", "report", "export",
     "perceive", "ask", "train", "ablate", "serve",
 )  # fmt: skip
+_RUN_MODELS = ("query", "evaluate", "probe", "perceive", "ask", "train", "ablate", "serve")
 
 
 def _app(arguments: list[str]) -> typer.Typer:
@@ -47,10 +48,10 @@ def _app(arguments: list[str]) -> typer.Typer:
             group = typer.Typer(cls=Group, no_args_is_help=True, help=command.info.help)
             for each in command.registered_commands:
                 assert each.callback
-                group.command(cls=Command)(with_options(each.callback, _limits_of(name)))
+                group.command(cls=Command)(with_options(each.callback, _limits_of(name), name in _RUN_MODELS))
             app.add_typer(group, name=name)
         else:
-            app.command(name, cls=Command)(with_options(command, _limits_of(name)))
+            app.command(name, cls=Command)(with_options(command, _limits_of(name), name in _RUN_MODELS))
     return app
 
 

@@ -1,5 +1,6 @@
-"""A command's options, with its groups of options spelt out and the --max-… flags added."""
+"""A command's options, with its groups of options spelt out and --device and the --max-… flags added."""
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
 from functools import wraps
@@ -10,8 +11,13 @@ import typer
 
 from sorites.runtime.limits import Limit, limited
 
+_WHERE = typer.Option(metavar="NAME", help="Where local models run: cpu, cuda:1, mps. Default: a GPU if any.")
+_DEVICE = Parameter("device", Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[str | None, _WHERE])
 
-def with_options(command: Callable[..., None], limits: Sequence[Limit]) -> Callable[..., None]:
+
+def with_options(
+    command: Callable[..., None], limits: Sequence[Limit], runs_models: bool
+) -> Callable[..., None]:
     """A parameter whose type is a dataclass stands for one option for each of its fields."""
     own = signature(command).parameters.values()
     groups = {it.name: signature(it.annotation).parameters for it in own if is_dataclass(it.annotation)}  # type: ignore[arg-type]
@@ -19,6 +25,8 @@ def with_options(command: Callable[..., None], limits: Sequence[Limit]) -> Calla
     @wraps(command)
     def run(**arguments: Any) -> None:
         given = {limit: arguments.pop(f"max_{limit.name}") for limit in limits}
+        if device := arguments.pop("device", None):
+            os.environ["SORITES_DEVICE"] = device  # Worker processes inherit it.
         for group in (each for each in own if each.name in groups):
             fields = {name: arguments.pop(name) for name in groups[group.name]}
             arguments[group.name] = group.annotation(**fields)
@@ -26,6 +34,7 @@ def with_options(command: Callable[..., None], limits: Sequence[Limit]) -> Calla
             command(**arguments)
 
     flat = [each for it in own for each in groups.get(it.name, {it.name: it}).values()]
+    flat += [_DEVICE] if runs_models else []
     parameters = [each.replace(kind=Parameter.KEYWORD_ONLY) for each in (*flat, *map(_parameter, limits))]
     run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}

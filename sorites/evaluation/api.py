@@ -68,7 +68,8 @@ def evaluate(
     with closing(model_spec.answerer(lambda: benchmark)) as answerer:
         condition = resolved_condition(condition or Condition(), benchmark, answerer)
         _warn_of_overlap(answerer, items)
-        answer_line = not _began_without_answer_line(run)
+        # A run goes on with the prompt that it began with.
+        answer_line = not (run.path / RECORD).is_file() or run.record().has_answer_line
         pose = benchmark.prompt_builder(condition, items, answer_line)
         code, shown = model_spec.source_code(answerer), ShownPictures(condition, items, pose)
         record = replace(
@@ -162,9 +163,12 @@ def report(
     results = []
     for folder, record in zip(folders, records, strict=True):
         replies, failed = folder.replies(), folder.failures()
-        items = benchmark.first(record.limit)
         if record.imported:
             items = _attempted(benchmark, Predictions(replies, (), frozenset(failed)), folder.path)
+        elif not record.by_person:
+            items = benchmark.first(record.limit)
+        elif not (items := [item for item in benchmark.items if item.id in replies]):
+            raise SoritesError(f"{record.model} has answered no question in {folder.path}")
         results.append(Result(record, benchmark, items, replies, failed, diagnose=diagnose))
         if missing := results[-1].counts[Outcome.MISSING]:
             warn(f"{folder.path} is unfinished: {missing:,} of {len(items):,} have no reply, and earn 0")
@@ -180,11 +184,6 @@ def _watching(code: SourceCode | None, log: RunLog) -> Iterator[None]:
         if code:
             log.forget(code.changed())
             log.save()
-
-
-def _began_without_answer_line(run: RunFolder) -> bool:
-    """A run of release 0.1.0 goes on with the prompt that it began with."""
-    return (run.path / RECORD).is_file() and run.record().settings.get("prompt") == WORDING
 
 
 def _settings_of(answerer: Answerer, benchmark: Benchmark, answer_line: bool) -> dict[str, object]:

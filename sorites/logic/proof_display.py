@@ -34,6 +34,7 @@ _REASONS = {
     "not-one-of": "it is not listed",
     "some": "it has such a value",
     "not-some": "none of its values is such",
+    "not-any-such": "these are all the things that would do",
     "only": "all of its values are such",
     "not-only": "it has another value",
     "value": "it has that value",
@@ -62,6 +63,8 @@ def conclusion_of(proof: Proof) -> str:
 def reason_of(proof: Proof) -> str:
     if proof.step in _ABOUT_ALL_VALUES and not proof.premises:
         return "it has no value"
+    if proof.step == "not-any-such" and not proof.premises:
+        return "nothing is known that would do"
     reason = _REASONS.get(proof.step, proof.step)
     return f"{reason}: {show(proof.axiom, proof.name)}" if proof.axiom else reason
 

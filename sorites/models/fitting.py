@@ -30,15 +30,18 @@ class Schedule:
 
 
 def best_device() -> Any:
-    """The device that SORITES_DEVICE names, or else the accelerator, or else the CPU."""
+    """The device that --device or SORITES_DEVICE names, or else the accelerator, or else the CPU."""
     import torch
 
     if not (name := os.environ.get("SORITES_DEVICE")):
         return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     try:
         return torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError) as error:
-        raise SoritesError(f"SORITES_DEVICE is {name}, which PyTorch cannot use: {error}") from None
+    except (RuntimeError, AssertionError, ImportError) as error:
+        cause = str(error).partition("\n")[0]
+        raise SoritesError(
+            f"PyTorch cannot use {name}, which --device or SORITES_DEVICE names: {cause}"
+        ) from None
 
 
 def quickest_dtype() -> Any:

@@ -75,15 +75,15 @@ def data_url(path: Path) -> str:
     return _url(converted.getvalue(), "PNG")
 
 
-def thumbnail(path: Path, side: int) -> bytes:
-    picture, small = open_picture(path), io.BytesIO()
+def thumbnail(source: Path | Image.Image, side: int) -> bytes:
+    picture, small = open_picture(source) if isinstance(source, Path) else source.convert("RGB"), io.BytesIO()
     picture.thumbnail((side, side))
     picture.save(small, "JPEG", quality=82)
     return small.getvalue()
 
 
-def thumbnail_url(path: Path, side: int) -> str:
-    return _url(thumbnail(path, side), "JPEG")
+def thumbnail_url(source: Path | Image.Image, side: int) -> str:
+    return _url(thumbnail(source, side), "JPEG")
 
 
 def _url(content: bytes, kind: str) -> str:

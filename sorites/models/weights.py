@@ -88,7 +88,7 @@ class Weights:
         except RuntimeError as error:
             raise SoritesError(
                 f"{self.name} does not fit on {best_device()} in 32 bits: choose a smaller model, "
-                f"or set SORITES_DEVICE=cpu ({_first_line(error)})"
+                f"or pass --device cpu ({_first_line(error)})"
             ) from None
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from sorites.errors import FileError
-from sorites.perception.boxes import corners
+from sorites.perception.boxes import corners, inside
 from sorites.perception.description import Finding
 from sorites.runtime.inputs import refuse_overwriting
 from sorites.runtime.pictures import write_picture
@@ -45,7 +45,7 @@ def annotate(
     for finding, box in boxed:
         text, font = _caption(finding, 14 * unit)
         width, height = font.getlength(text) + 6 * unit, 19 * unit
-        taken.append(place := _free_place(box, width, height, size, taken))
+        taken.append(place := _free_place(box, width, height, size, taken, [it for _, it in boxed]))
         draw.rectangle(place, fill=_colour(finding, marked, faint))
         draw.text((place[0] + 3 * unit, place[1] + height / 2), text, "white", font, anchor="lm")
     return canvas
@@ -82,17 +82,26 @@ def _caption(finding: Finding, size: float) -> tuple[str, ImageFont.FreeTypeFont
 
 
 def _free_place(
-    box: _Corners, width: float, height: float, size: tuple[int, int], taken: list[_Corners]
+    box: _Corners,
+    width: float,
+    height: float,
+    size: tuple[int, int],
+    labels: list[_Corners],
+    things: list[_Corners],
 ) -> _Corners:
-    """Above the box, else below it or inside it: wherever a label covers least of the others."""
-    left = max(0, min(box[0], size[0] - width))
-    tops = (max(0, min(top, size[1] - height)) for top in (box[1] - height, box[3], box[1], box[3] - height))
+    """Against the box, outside or inside: wherever it hides the least share of things and labels."""
+    left, top, right, bottom = box
+    level = [(x, y) for y in (top - height, bottom, top, bottom - height) for x in (left, right - width)]
+    beside = [
+        (x, y) for x in (right, left - width) for y in (top, (top + bottom - height) / 2, bottom - height)
+    ]
+    starts = ((max(0, min(x, size[0] - width)), max(0, min(y, size[1] - height))) for x, y in level + beside)
 
-    def covered(top: float) -> float:
-        return sum(
-            max(0, min(left + width, x1) - max(left, x0)) * max(0, min(top + height, y1) - max(top, y0))
-            for x0, y0, x1, y1 in taken
-        )
+    def hidden(place: _Corners) -> float:
+        return sum(10 * _share(it, place) for it in labels) + sum(_share(it, place) for it in things)
 
-    top = min(tops, key=covered)
-    return left, top, left + width, top + height
+    return min(((x, y, x + width, y + height) for x, y in starts), key=hidden)
+
+
+def _share(whole: _Corners, cover: _Corners) -> float:
+    return inside(*((x0, y0, x1 - x0, y1 - y0) for x0, y0, x1, y1 in (whole, cover)))

@@ -59,5 +59,10 @@ def nesting(a: Box, b: Box) -> float:
     return max(inside(a, b), inside(b, a))
 
 
+def hull(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*(corners(each, (1, 1)) for each in boxes), strict=True)
+    return from_corners(min(lefts), min(tops), max(rights), max(bottoms), (1, 1))
+
+
 def strongest_first(findings: Iterable[Finding]) -> list[Finding]:
     return sorted(findings, key=lambda finding: -finding.confidence)

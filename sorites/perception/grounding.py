@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from sorites.logic import expressions as ex
 from sorites.logic.namespaces import LABEL, PRESENT, SCENE, SORITES, TYPE, XSD
 from sorites.logic.proofs import Proof
 from sorites.logic.terms import Literal, Triple
-from sorites.perception.boxes import iou
+from sorites.perception.boxes import hull, inside, iou
 from sorites.perception.colours import Palette
 from sorites.perception.description import UNKNOWN, Description, Finding
 from sorites.perception.evidence import PICTURE, PictureExplainer
@@ -29,6 +29,8 @@ from sorites.scenes.scene import Scene
 
 _SAME_KIND_OVERLAP = 0.7
 _ANY_KIND_OVERLAP = 0.85
+_WITHIN_A_GROUP, _FILLING_A_GROUP = 0.8, 0.6
+_Linked = tuple[Finding, EntityLink, Box]
 
 
 class Unlinked(NamedTuple):
@@ -75,7 +77,7 @@ class Grounder:
         named = (each for each in description.entities if each.label != UNKNOWN)
         findings = (*description.objects, *named, *description.people)
         links = self.linker.link(each.label for each in findings)
-        linked: list[tuple[Finding, EntityLink, Box]] = []
+        linked: list[_Linked] = []
         unlinked: dict[tuple[str, Box | None], Unlinked] = {}
         for finding in findings:
             if isinstance(link := links[finding.label], EntityLink) and finding.box:
@@ -83,10 +85,25 @@ class Grounder:
             else:
                 reason = link if isinstance(link, str) else "it has no box"
                 unlinked[finding.label, finding.box] = Unlinked(finding, reason)
-        return Grounded(self, tuple(self._objects(linked)), tuple(unlinked.values()))
+        for group in [each for each in linked if self._is_a_group(each, linked)]:
+            linked.remove(group)
+            unlinked[group[0].label, group[2]] = Unlinked(group[0], "it is a box round several others")
+        return Grounded(self, tuple(self._objects(self._distinct(linked))), tuple(unlinked.values()))
 
-    def _objects(self, linked: list[tuple[Finding, EntityLink, Box]]) -> Iterator[SeenObject]:
-        kept: list[tuple[Finding, EntityLink, Box]] = []
+    def _is_a_group(self, whole: _Linked, linked: list[_Linked]) -> bool:
+        """Whether it is just the outline of two or more of its kind, as a bunch is of its bananas."""
+        outline, (_, kind, box) = self.lexicon.outline, whole
+        members = self._distinct(
+            (finding, link, its)
+            for finding, link, its in linked
+            if kind.iri in (link.iri, *outline.types(link.iri), *outline.ancestors(link.iri))
+            and inside(its, box) > _WITHIN_A_GROUP
+            and iou(its, box) <= _SAME_KIND_OVERLAP
+        )
+        return len(members) > 1 and iou(hull(its for _, _, its in members), box) > _FILLING_A_GROUP
+
+    def _distinct(self, linked: Iterable[_Linked]) -> list[_Linked]:
+        kept: list[_Linked] = []
         # Of two findings in one place, an individual says more than a class.
         for finding, link, box in sorted(
             linked, key=lambda each: (each[1].iri not in self.lexicon.names, -each[0].confidence)
@@ -96,6 +113,9 @@ class Grounder:
                 for _, its, other in kept
             ):
                 kept.append((finding, link, box))
+        return kept
+
+    def _objects(self, kept: list[_Linked]) -> Iterator[SeenObject]:
         numbers = Counter[str]()
         for finding, link, box in sorted(kept, key=lambda each: each[2][0] + each[2][2] / 2):
             label, kind = self.lexicon.label(link.iri), self.background.kind_of(link.iri)

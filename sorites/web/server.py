@@ -33,22 +33,25 @@ def serve(
     load_kb: Callable[[], "KnowledgeBase"],
     load_answerer: Callable[[], "SymbolicAnswerer"],
     folders: Sequence[Path],
+    answers: Path | None,
     address: tuple[str, int],
     other_hosts: Sequence[str],
     seconds: float,
 ) -> None:
     """Until Ctrl-C. The loaders must pickle, and run in the services' processes."""
+    if answers:
+        answers.mkdir(parents=True, exist_ok=True)
     for folder in folders:
         check_folder(folder)
     with ExitStack() as stack:
         listener = stack.enter_context(_listening(*address))
         uploads = Path(stack.enter_context(TemporaryDirectory(prefix="sorites-")))
         services = Services(
-            Worker(partial(_service, "knowledge:KnowledgeService", load_kb), seconds),
+            Worker(partial(_service, "knowledge:KnowledgeService", load_kb, seconds), seconds),
             Worker(partial(_service, "knowledge:SparqlService", load_kb), seconds, _QUERY_BYTES),
-            Worker(partial(_service, "dataset_service:DatasetService", folders), _PATIENCE * seconds),
+            Worker(partial(_service, "folders:FolderService", folders, answers), _PATIENCE * seconds),
             Worker(
-                partial(_service, "perception_service:PerceptionService", load_answerer, uploads),
+                partial(_service, "perception:PerceptionService", load_answerer, uploads),
                 _PATIENCE * seconds,
             ),
         )
@@ -59,7 +62,8 @@ def serve(
             warn(warning)
         host, port = listener.getsockname()[:2]
         if not ip_address(host).is_loopback:
-            warn(f"anyone who can reach {host} can read all that is served, as there is no login")
+            can = "read all that is served" + (", and give answers" if answers else "")
+            warn(f"anyone who can reach {host} can {can}, as there is no login")
         shown = "localhost" if ip_address(host).is_unspecified else f"[{host}]" if ":" in host else host
         print(f"Serving on http://{shown}:{port}/ with SPARQL at /sparql. Ctrl-C stops it.", flush=True)
         app = create_app(services, [*LOOPBACK, address[0], host, *other_hosts])
@@ -78,7 +82,7 @@ def serve(
 
 def _service(name: str, *arguments: object) -> Any:
     """Imported where it runs, so that the server itself stays small and starts quickly."""
-    return resolve_name(f"sorites.web.{name}")(*arguments)
+    return resolve_name(f"sorites.web.services.{name}")(*arguments)
 
 
 def _listening(host: str, port: int) -> socket.socket:

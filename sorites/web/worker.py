@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
+from operator import attrgetter
 from pathlib import Path
 from threading import Lock
 from traceback import print_exc
@@ -84,7 +85,7 @@ def _serve(make_service: Callable[[], object], pipe: Connection, room: int | Non
     with suppress(EOFError):
         while True:
             method, arguments = pipe.recv()
-            pipe.send(_attempted(getattr(service, method), *arguments))
+            pipe.send(_attempted(attrgetter(method)(service), *arguments))
 
 
 def _attempted(work: Callable[..., object], *arguments: object) -> tuple[object, list[str]]:

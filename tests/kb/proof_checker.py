@@ -110,6 +110,10 @@ class ProofChecker:
                 return predicate in BUILTINS and not BUILTINS[predicate].solve(arguments)
             case "not-followed" | "not-used":
                 return proof.conclusion in self._stated
+            case "not-derived" | "not-any-such" if isinstance(
+                proof.conclusion.expression.operand, ex.Restriction
+            ):
+                return self._lacks_a_value(proof)
             case "not-met":
                 return proof.conclusion in self._stated and bool(premises)
             case "unmatched":
@@ -171,6 +175,15 @@ class ProofChecker:
     def _thing(self, term):
         """One name for each thing."""
         return min((b for a, b in self._reference.pairs(SAME_AS) if a == term), default=term)
+
+    def _lacks_a_value(self, proof):
+        x, lacked = proof.conclusion.individual, proof.conclusion.expression.operand
+        if proof.step == "not-derived":
+            return isinstance(lacked, ex.HasValue) and not self._reference.holds(x, lacked)
+        cited = [each.conclusion.expression.operand for each in proof.premises]
+        return not self._reference.holds(x, lacked) and all(
+            it.role == lacked.role and self._reference.holds(it.value, lacked.filler) for it in cited
+        )
 
     def _closed_world_step(self, proof, premises):
         x, expression = proof.conclusion.individual, proof.conclusion.expression

@@ -90,5 +90,26 @@ def test_many_rules_and_many_values_are_cut_short():
     assert Counter(step.step for step in proof.walk())["not-met"] <= 30
     values = [f"a u {n}" for n in range(2100)]
     wide = why_not([*values, "u value -1 < A", "u(?x, ?n) ^ swrlb:lessThan(?n, 0) -> A(?x)"])
-    assert sorted(step.step for step in wide.premises) == ["not-followed", "not-met"]
+    assert [step.step for step in wide.premises] == ["not-met", "not-met"]
     assert len(lines(wide)) < 20
+
+
+def test_a_missing_value_is_blamed_on_the_rule_that_could_give_it(kitchen):
+    assert lines(kitchen.explain("banana", "sharesTasteWith value lemon"))[1:] == [
+        "banana hasTaste sweet  [asserted]",
+        "lemon Type not (hasTaste value sweet)  [its values are others]",
+        "lemon hasTaste sour  [asserted]",
+    ]
+    assert len(lines(kitchen.explain("banana", "sharesTasteWith some {lemon, lime}"))) == 10
+
+
+def test_a_missing_value_is_blamed_on_a_chain_or_an_inverse():
+    chain = ax.SubPropertyOf((ex.Role(NS + "p"), ex.Role(NS + "q")), ex.Role(NS + "r"))
+    kb = KnowledgeBase(ontology_of([chain, *map(statement, ["a p b", "b q c", "d: A"])]))
+    for thing, lacked in (("a", "r value d"), ("d", "inverse r value a")):
+        assert lines(kb.explain(NS + thing, e(lacked), "derived")) == [
+            "p o q SubPropertyOf r  [its condition is not met]",
+            "a p b  [asserted]",
+            "b Type not (q value d)  [its values are others]",
+            "b q c  [asserted]",
+        ]

@@ -155,7 +155,7 @@ def test_a_model_too_large_for_its_device_stops_the_run(saved, picture, monkeypa
 
     vlm = load_vlm(saved(_gemma), ModelSettings())
     monkeypatch.setattr("transformers.PreTrainedModel.to", overflow)
-    with pytest.raises(SoritesError, match=r"does not fit.*SORITES_DEVICE=cpu"):
+    with pytest.raises(SoritesError, match=r"does not fit.*--device cpu"):
         vlm.guess(Query(picture, "pea"))
 
 
@@ -164,5 +164,5 @@ def test_the_user_may_name_the_device(saved, monkeypatch):
     monkeypatch.setenv("SORITES_DEVICE", "meta")
     assert load_vlm(spec, ModelSettings()).model.device.type == "meta"
     monkeypatch.setenv("SORITES_DEVICE", "abacus")
-    with pytest.raises(SoritesError, match="SORITES_DEVICE is abacus"):
+    with pytest.raises(SoritesError, match="cannot use abacus"):
         load_model(spec, ModelSettings()).complete([Message("user", "pea")])

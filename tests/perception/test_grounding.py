@@ -128,6 +128,20 @@ def test_two_findings_of_one_thing_are_one_object_and_the_rest_is_reported(groun
     assert [each.finding.label for each in picture.unlinked] == ["dog"]
 
 
+@pytest.mark.parametrize(
+    ("whole", "count"),
+    [
+        (("banana", 0.9, (0.1, 0.1, 0.42, 0.2)), 2),
+        (("fruit", 0.9, (0.1, 0.1, 0.4, 0.2)), 2),
+        (("banana", 0.9, (0, 0, 0.9, 0.9)), 3),
+        (("pot", 0.9, (0.1, 0.1, 0.4, 0.2)), 3),
+    ],
+)
+def test_a_box_round_a_group_is_no_more_of_them(grounder, whole, count):
+    found = [whole, *(("banana", 0.8, (left, 0.1, 0.2, 0.2)) for left in (0.1, 0.3))]
+    assert len(grounder.ground(Description(tuple(Finding(*each) for each in found))).objects) == count
+
+
 def test_a_proof_ends_at_boxes_and_stated_facts(grounder):
     picture = grounder.ground(row("apple", "egg", "pot"))
     matches = picture.query("Fruit and scene:leftOf value pot")

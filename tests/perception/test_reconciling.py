@@ -17,7 +17,17 @@ LABELS = {"peach": "peach", "redWine": "red wine", "pear": "pear"}
         ([], [("peach", 0.9, HERE)], [("pear", 0.99, HERE)], ["peach"]),
         ([("apple", 0.5, HERE)], [("unknown", 0.9, HERE)], [("pear", 0.6, HERE)], []),
         ([("wine glass", 0.99, HERE)], [], [("redWine", 0.9, HERE)], ["red wine"]),
-        ([], [], [("redWine", 0.9, HERE), ("pear", 0.8, (0.15, 0.1, 0.2, 0.3))], ["red wine"]),
+        ([], [], [("peach", 0.9, HERE), ("pear", 0.8, (0.15, 0.1, 0.2, 0.3))], ["peach"]),
+        # A name for one of the detector's classes needs its guess, and a faint one serves only for the first.
+        ([], [], [("redWine", 0.9, HERE)], []),
+        ([("wine glass", 0.5, HERE)], [], [("redWine", 0.9, HERE)], ["red wine"]),
+        (
+            [("wine glass", 0.99, THERE), ("wine glass", 0.5, HERE)],
+            [],
+            [("redWine", 0.9, HERE)],
+            ["wine glass"],
+        ),
+        ([("fork", 0.99, HERE)], [], [("pear", 0.8, HERE)], ["fork", "pear"]),
         # The ontology has no mug and no tomato.
         ([("cup", 0.99, HERE)], [("mug", 0.9, HERE)], [], ["cup"]),
         ([("apple", 0.99, HERE)], [("tomato", 0.9, HERE)], [], []),

@@ -99,3 +99,15 @@ def server(home):
     flags = ("--kb", "kb.ttl", "--azure", ".", "--embedder", "none", "--max-upload", 1)
     with serving("served", *flags, cwd=home) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def pizzeria(data):
+    with serving("--kb", data / "ontologies/pizza.owl") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def examiner(home):
+    with serving("served", "--answers", "people", cwd=home) as running:
+        yield running

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from sorites.datasets.folder import DatasetFolder
+from sorites.evaluation.running.runs import RunFolder
 from tests.web.conftest import MARKUP
 
 pytestmark = [pytest.mark.slow, pytest.mark.needs("fastapi", "uvicorn", "playwright", "chromium")]
@@ -32,7 +33,9 @@ def expect():
 @pytest.fixture
 def page(browser, request):
     """In every test, no script may fail, no markup may come alive, and nothing may come from elsewhere."""
-    server = request.getfixturevalue("museum" if "museum" in request.fixturenames else "server")
+    server = request.getfixturevalue(
+        next((it for it in ("museum", "pizzeria", "examiner") if it in request.fixturenames), "server")
+    )
     page, faults, asked = (
         browser.new_page(base_url=server.url, viewport={"width": 1280, "height": 860}),
         [],
@@ -60,9 +63,9 @@ def test_a_query_is_completed_answered_and_proved(page, expect, kitchen):
     box.press_sequentially("value sour")
     box.press("Enter")
     expect(box).to_have_value("Fruit and hasTaste value sour")
-    expect(page.locator(".answers .entity")).to_have_text(kitchen.query(box.input_value()).labels)
-    page.locator(".answers summary", has_text="lemon").get_by_text("proof").click()
-    expect(page.locator(".answers .proof")).to_contain_text("lemon hasTaste sour")
+    expect(page.locator(".instances .entity")).to_have_text(kitchen.query(box.input_value()).labels)
+    page.locator(".instances summary", has_text="lemon").get_by_text("proof").click()
+    expect(page.locator(".instances .proof")).to_contain_text("lemon hasTaste sour")
     page.get_by_label("Individual").fill("red wine")
     page.get_by_role("button", name="Explain").click()
     expect(page.locator(".why h3")).to_have_text("red wine is not an answer")
@@ -75,7 +78,7 @@ def test_what_bears_on_every_answer_is_shown(page, expect, museum, view):
     page.goto(f"/#{view}")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("inconsistent.*Brass DisjointWith Woodwind"))
     expect(page.get_by_role("alert")).to_contain_text("sax Type Brass")
-    expect(page.get_by_role("status")).to_contain_text("used only in part")
+    expect(page.locator(".caveats").get_by_role("status")).to_contain_text("used only in part")
 
 
 def test_why_not_reaches_the_fact_that_fails_a_definition(page, expect, museum):
@@ -104,6 +107,66 @@ def test_other_labels_are_completed_and_shown(page, expect, museum):
     expect(page.get_by_role("option")).to_be_visible()
 
 
+def test_a_word_is_completed_from_its_middle(page, expect):
+    page.goto("/")
+    box = page.get_by_label("Class expression")
+    box.fill("(Vegtable) and hasColor value ora")
+    expect(page.get_by_role("option")).to_have_text([re.compile("orangeColor.*color")])
+    box.press("Tab")
+    box.evaluate("box => box.setSelectionRange(4, 4)")
+    box.press("e")
+    expect(page.get_by_role("option").first).to_contain_text("Vegetable")
+    box.press("Tab")
+    expect(box).to_have_value("(Vegetable) and hasColor value orangeColor ")
+
+
+def test_back_and_reloading_keep_the_query_the_why_not_and_the_scroll(page, expect):
+    page.goto("/")
+    box = page.get_by_label("Class expression")
+    for text in ("Fruit", "Food"):
+        box.fill(text)
+        box.press("Enter")
+    page.get_by_label("Individual").fill("knife")
+    page.get_by_label("Individual").press("Enter")
+    (last := page.locator(".instances .entity").last).scroll_into_view_if_needed()
+    page.wait_for_function("() => Object.values(sessionStorage).includes(String(scrollY)) && scrollY")
+    scroll = page.evaluate("scrollY")
+    last.click()
+    expect(page.locator("h1")).to_have_text("yogurt")
+    for back in (page.go_back, page.reload):
+        back()
+        expect(page.locator(".why h3")).to_have_text("knife is not an answer")
+        page.wait_for_function("wanted => scrollY === wanted", arg=scroll)
+    page.go_back()
+    page.go_back()
+    expect(box).to_have_value("Fruit")
+
+
+@pytest.mark.needs("shared")
+def test_a_class_is_answered_with_classes_and_found_in_the_inferred_tree(page, expect, pizzeria):
+    page.goto("/#query?text=VegetarianPizza")
+    margherita = page.locator(".subclasses summary", has_text="Margherita")
+    margherita.get_by_text("proof").click()
+    expect(page.locator(".subclasses .proof")).to_contain_text("Margherita SubClassOf VegetarianPizza")
+    expect(page.locator(".superclasses .entity").first).to_have_text("Pizza")
+    page.get_by_label("open world").check()
+    expect(margherita).to_be_visible()
+    assert not re.search(r"`\w+=|--complete", page.inner_text("main"))
+    page.get_by_role("link", name="Ontology").click()
+    page.get_by_label("Find a name").fill("veneziana")
+    page.get_by_label("Find a name").press("Enter")
+    expect(page.locator(".tree [aria-current]").first).to_be_in_viewport()
+    expect(page.locator(".tree .inferred").first).to_be_visible()
+    scroll = page.locator(".tree").evaluate("tree => tree.scrollTop")
+    page.locator(".tree").get_by_role("link", name="Soho").first.click()
+    expect(page.locator("h1")).to_contain_text("Soho")
+    assert page.locator(".tree").evaluate("tree => tree.scrollTop") == scroll > 0
+    page.get_by_label("Find a name").fill("IceCream")
+    page.get_by_label("Find a name").press("Enter")
+    expect(page.locator(".tree .unsatisfiable[aria-current]")).to_be_visible()
+    expect(page.locator("article .notice .proof")).to_contain_text("DisjointWith")
+
+
 def test_an_error_is_shown_in_place(page, expect):
     page.goto("/#query?text=Fruit+and+hasColour+value+red")
     expect(page.locator("mark")).to_have_text("hasColour")
@@ -124,7 +187,6 @@ def test_the_ontology_is_browsed_and_labels_stay_text(page, expect):
     page.locator("article").get_by_role("link", name="lemon", exact=True).click()
     page.locator("article summary", has_text=re.compile("is afoodproof")).get_by_text("proof").click()
     expect(page.locator(".proof")).to_contain_text("Domain Food")
-    page.locator("aside summary").first.click(position={"x": 6, "y": 12})
     expect(page.locator("aside .inside .entity").first).to_be_visible()
 
 
@@ -177,7 +239,7 @@ def test_a_dropped_picture_is_asked_about(page, expect, home):
     question.fill("Which vegetables here are not green?")
     question.press("Enter")
     expect(page.locator(".answer")).to_have_text("carrot")
-    expect(page.locator(".box.match")).to_have_text("carrot 0.90")
+    expect(page.locator(".legend li:has(.match)")).to_have_text("1carrot 0.90")
     box, picture = (page.locator(it).bounding_box() for it in (".box.match", ".scene img"))
     assert (box["x"] - picture["x"]) / picture["width"] == pytest.approx(20 / 500, abs=0.005)
 
@@ -187,16 +249,58 @@ def test_runs_are_opened_and_compared_and_replies_stay_text(page, expect):
     expect(page.get_by_label("served/runs/astray")).to_be_disabled()
     page.get_by_label("served/runs/markup").check()
     report = page.frame_locator("iframe").locator("body")
-    expect(report).to_contain_text(MARKUP)
+    expect(report).to_contain_text("unreadable")
     page.get_by_label("served/runs/majority").check()
-    expect(report).to_contain_text("majority")
     expect(report).to_contain_text("Holm")
+    report.locator(".scores").get_by_role("link", name="not", exact=True).first.click()
+    expect(page.get_by_label("operator")).to_have_value("not")
+    page.get_by_label("outcome").select_option("not right")
+    page.locator(".reply").first.click()
+    expect(page.locator(".said").last).to_have_text(MARKUP)
+    expect(page.locator(".prompt").last).to_contain_text(page.inner_text("h1"))
+
+
+def test_a_person_answers_and_goes_on_after_a_reload(page, expect, examiner, home):
+    page.goto("/#answer")
+    page.get_by_label("your name").fill("Ana")
+    page.get_by_label("split").select_option("all")
+    page.get_by_label("questions", exact=True).fill("6")
+    page.get_by_role("button", name="Begin").click()
+    for number in range(1, 7):
+        expect(page.locator(".pager")).to_contain_text(f"Question {number} of 6")
+        page.reload()
+        expect(page.locator(".pager")).to_contain_text(f"Question {number} of 6")
+        if page.locator(".choices").count():
+            page.locator(".choices button").first.click()
+        else:
+            page.get_by_label("Your answer").fill(
+                "2" if "Give a number" in page.inner_text("main") else "apple, pot"
+            )
+            page.get_by_role("button", name="Answer").click()
+    page.get_by_role("link", name="See the report").click()
+    expect(page.frame_locator("iframe").locator("body")).to_contain_text("6 questions")
+    assert len(RunFolder(home / "people/my questions/Ana").replies()) == 6
+
+
+def test_answering_is_off_by_default(page, expect):
+    page.goto("/#answer")
+    expect(page.locator("h1")).to_have_text("Answering is off")
 
 
 def test_a_phone_needs_no_sideways_scrolling(page, expect):
     page.set_viewport_size({"width": 390, "height": 800})
     page.emulate_media(color_scheme="dark")
-    for view in ("query", "ontology", "picture", "datasets", "datasets?place=2"):
+    run = "run=served/runs/majority"
+    for view in (
+        "query",
+        "ontology",
+        "picture",
+        "datasets",
+        "datasets?question=q0-1a",
+        "answer",
+        f"runs?{run}",
+        f"runs?{run}&show=replies",
+    ):
         page.goto(f"/#{view}")
         expect(page.locator("main > div:not([aria-busy]) > *").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 390, view

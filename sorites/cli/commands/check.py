@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from sorites.cli.messages import say
 from sorites.cli.options import AsJson, Complete, Kb, TimeLimit, print_json
+from sorites.runtime.messages import say
 
 
 def check(

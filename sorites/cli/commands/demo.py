@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sorites.cli.messages import say
 from sorites.errors import SoritesError
+from sorites.runtime.messages import say
 
 if TYPE_CHECKING:
     from sorites.datasets.folder import DatasetFolder

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import typer
 
-from sorites.cli.messages import say
 from sorites.cli.options import Kb, Scheduler, TaskSettings, task_settings, typed_text
+from sorites.runtime.messages import say
 
 
 def _setting(metavar: str, help: str, *flag: str) -> Any:

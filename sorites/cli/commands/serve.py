@@ -18,6 +18,9 @@ def serve(
         list[Path] | None,
         Argument(metavar="[FOLDER]...", help="Datasets and runs, or folders that hold some."),
     ] = None,
+    answers: Annotated[
+        Path | None, Option(metavar="DIR", help="Let people answer questions, and keep their runs here.")
+    ] = None,
     port: Annotated[int, Option(metavar="P", min=0, max=65535, help="0 takes any that is free.")] = 8321,
     host: Annotated[str, Option(metavar="ADDRESS", help="Where to listen. There is no login.")] = "127.0.0.1",
     allow_host: Annotated[
@@ -37,4 +40,4 @@ def serve(
     from sorites.web.server import serve as run
 
     load_answerer = partial(vision.answerer, source, llm, server.settings())
-    run(source.load, load_answerer, folders or [], (host, port), allow_host or [], time_limit)
+    run(source.load, load_answerer, folders or [], answers, (host, port), allow_host or [], time_limit)

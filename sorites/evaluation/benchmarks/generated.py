@@ -30,6 +30,7 @@ from sorites.scoring.answer_types import ANSWER_TYPES
 from sorites.scoring.reader import ReplyReader
 
 DEFAULT_RENDERER = "sprites"
+_HASHED = (ONTOLOGY, SCENES, QUESTIONS)
 _GRADES = ("level", "steps", "proof_depth", "depth", "hidden", "search")
 BANDED = ("hidden", "search")
 """These take hundreds of values, so they are reported in bands that double."""
@@ -126,11 +127,11 @@ class GeneratedBenchmark(Benchmark):
 
     @cached_property
     def _fingerprint(self) -> str:
-        hashes = {name: sha256_of(self.dataset.file(name)) for name in (ONTOLOGY, SCENES, QUESTIONS)}
+        hashes = {name: sha256_of(self.dataset.file(name)) for name in _HASHED}
         stated = self.dataset.manifest.hashes
         if changed := [name for name, found in hashes.items() if stated.get(name, found) != found]:
             warn(f"{' and '.join(changed)} in {self.folder} changed since generation: run `sorites verify`")
-        return hashlib.sha256("".join(hashes.values()).encode()).hexdigest()
+        return fingerprint_of(hashes)
 
     def training(self) -> Sequence[BenchmarkItem]:
         if not self._training:
@@ -261,6 +262,11 @@ class GeneratedBenchmark(Benchmark):
                 "found in a reply, so right replies may be marked wrong: give them plainer labels"
             )
         return reader
+
+
+def fingerprint_of(hashes: Mapping[str, str]) -> str:
+    """From the hash of each of a dataset's files."""
+    return hashlib.sha256("".join(hashes.get(name, "") for name in _HASHED).encode()).hexdigest()
 
 
 def folder_of(benchmark: Benchmark) -> DatasetFolder | None:

@@ -1,6 +1,6 @@
 """A report as one HTML file that needs no network and runs no script."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -24,8 +24,13 @@ _TEMPLATES.filters |= {"figure": "{:.1f}".format, "count": "{:,}".format, "named
 _TEMPLATES.filters |= {"baselines": tables.baselines_in, "baseline": tables.baseline}
 
 
-def as_html(results: Sequence[Result], comparisons: Sequence[Comparison]) -> str:
+def as_html(
+    results: Sequence[Result], comparisons: Sequence[Comparison], link: Callable[..., str] | None = None
+) -> str:
+    """`link` gives the address that lists the questions of a group. They then stand in for the failures."""
+    shown = 0 if link else max(6, FAILURES_SHOWN // len(results))
     return _TEMPLATES.get_template("report.html").render(
+        link=link,
         results=results,
         benchmark=results[0].benchmark,
         colours=[_COLOURS[run % len(_COLOURS)] for run in range(len(results))],
@@ -39,5 +44,5 @@ def as_html(results: Sequence[Result], comparisons: Sequence[Comparison]) -> str
         charts=charts,
         curves=[charts.curve(results, grade) for grade in DIFFICULTIES if grade in results[0].breakdowns],
         difficulties=list(tables.difficulty_tables(results)),
-        failures=[failures_of(result, max(6, FAILURES_SHOWN // len(results))) for result in results],
+        failures=[failures_of(result, shown) for result in results],
     )

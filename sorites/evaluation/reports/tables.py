@@ -26,6 +26,8 @@ class Table:
     note: str = ""
     labels: int = 1
     """How many of the first columns are words, and not figures."""
+    selections: Sequence[Mapping[str, str]] = ()
+    """For each row, the explorer's filters that list its questions."""
 
 
 def title_of(name: str) -> str:
@@ -52,7 +54,7 @@ def groupings_of(results: Sequence[Result]) -> list[str]:
 
 def share_questions(results: Sequence[Result]) -> bool:
     """Whether one count and one chance level serve for all the runs."""
-    return len({(len(result.items), *result.tasks) for result in results}) == 1
+    return all(result.items == results[0].items for result in results[1:])
 
 
 def baselines_in(groups: Mapping[str, Sequence[GroupScore | None]]) -> list[str]:
@@ -129,6 +131,7 @@ def effect_tables(results: Sequence[Result]) -> Iterator[Table]:
             ["operator", "n", "% right", "% with all controls right", "effect", "interval"],
             rows,
             "An interval below zero shows a weakness. The ten hold together 95% of the time.",
+            selections=[{"tests": operator} for operator in result.effects],
         )
 
 
@@ -165,12 +168,15 @@ def diagnosis_tables(results: Sequence[Result]) -> Iterator[Table]:
             f"What would give {which} wrong answers" + (f" of {result.name}" if len(results) > 1 else ""),
             ["cause", "lists and counts", "yes/no and choices"],
             rows,
+            selections=[{"cause": row[0]} for row in rows],
         )
         if departures := Counter(result.departures.values()):
             rows = [[str(rule), f"{count:,}"] for rule, count in sorted(departures.items())]
+            selections = [*({"departs at rule": row[0]} for row in rows), {"outcome": Outcome.WRONG.value}]
             rows.append(["cannot be told", f"{diagnosed - departures.total():,}"])
             title = "The first rule of the proof that they get wrong"
-            yield Table(title + (f": {result.name}" if len(results) > 1 else ""), ["rule", "answers"], rows)
+            title += f": {result.name}" if len(results) > 1 else ""
+            yield Table(title, ["rule", "answers"], rows, selections=selections)
 
 
 def difficulty_tables(results: Sequence[Result]) -> Iterator[Table]:
@@ -185,7 +191,12 @@ def difficulty_tables(results: Sequence[Result]) -> Iterator[Table]:
             [name, *("{:,.0f} + {:,.0f}".format(*run[name]) if name in run else "" for run in runs)]
             for name in cells_by_group(grade, results)
         ]
-        yield Table(f"Mean tokens by {grade}, in + out", [grade, *(names if names[1:] else ["tokens"])], rows)
+        yield Table(
+            f"Mean tokens by {grade}, in + out",
+            [grade, *(names if names[1:] else ["tokens"])],
+            rows,
+            selections=[{grade: row[0]} for row in rows],
+        )
 
 
 def comparison_table(comparisons: Sequence[Comparison]) -> Table:
@@ -213,4 +224,4 @@ def comparison_table(comparisons: Sequence[Comparison]) -> Table:
         "Holm p",
     ]
     note = "The first less the second, in points, on the questions that both were asked."
-    return Table("Paired tests", header, rows, note, labels=2 + several)
+    return Table("Paired tests", header, rows, note, 2 + several, [{"runs": "differ"}] * len(rows))

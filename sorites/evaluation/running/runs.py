@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 
+from sorites.answering.prompts import WORDING
 from sorites.errors import warn
 from sorites.evaluation.conditions import Condition
 from sorites.models.chat import FinishReason, Reply
@@ -42,6 +43,13 @@ class RunRecord:
     """For a user's function, a hash of each of its parts."""
     changes: Sequence[str] = ()
     """What changed while the run went on, and was declared to be the same model."""
+    by_person: bool = False
+    """A person answered one question of each pair, in order, and is scored on those that they reached."""
+
+    @property
+    def has_answer_line(self) -> bool:
+        """The prompt of release 0.1.0 asked for none."""
+        return self.settings.get("prompt") != WORDING
 
     def identity(self) -> dict[str, Any]:
         """What must not change between one reply and the next."""
@@ -50,6 +58,7 @@ class RunRecord:
             "dataset": self.dataset_hash,
             "split": self.split,
             "imported": self.imported,
+            "by_person": self.by_person,
         }
         return named | asdict(self.condition) | {"settings": self.settings}
 

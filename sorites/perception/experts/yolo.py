@@ -9,6 +9,7 @@ from pathlib import Path
 from PIL.Image import Image
 
 from sorites.errors import FileError
+from sorites.models.fitting import best_device
 from sorites.perception.boxes import area, from_corners
 from sorites.perception.description import Description, Finding
 from sorites.perception.training.folder import DetectorCard, DetectorFolder
@@ -83,7 +84,9 @@ def _ultralytics(path: Path, threshold: float) -> _Find:
     def find(picture: Image) -> list[tuple[str, float, Box]]:
         threads = torch.get_num_threads()
         # One at a time: in a batch it drops the rest of the pictures when the machine is busy.
-        (result,) = model.predict(picture, conf=threshold, agnostic_nms=True, verbose=False, save=False)
+        (result,) = model.predict(
+            picture, conf=threshold, device=best_device(), agnostic_nms=True, verbose=False, save=False
+        )
         torch.set_num_threads(threads)
         boxes = result.obb if model.task == "obb" else result.boxes
         found = [

@@ -50,7 +50,7 @@ class Lookalikes:
         self._seeds = sprite_prototypes(self._dino)
 
     def fingerprint(self) -> str:
-        return digest("lookalikes", 1, self._seeds.key, self._guesses.fingerprint())
+        return digest("lookalikes", 2, self._seeds.key, self._guesses.fingerprint())
 
     def describe(self, pictures: Sequence[Image]) -> list[Description]:
         return [

@@ -23,9 +23,7 @@ NAMED = 0.7
 """The confidence from which a name is believed."""
 _LEAST_PROMISE = 0.36
 _MOST_GUESSES, _MOST_CROPS = 10, 24
-_LEAST_GUESS, _PLAIN_GUESS = 0.4, 0.9
-_DETECTORS_VOTE = 2.0
-"""In log odds, for the name that the detector is sure of."""
+LEAST_GUESS, _PLAIN_GUESS = 0.4, 0.9
 _EVEN_FIT = -5.5
 """The log odds at which the best phrase is as likely as not to fit at all. Crops score below captions."""
 _KITCHENWARE = {
@@ -54,7 +52,7 @@ class Namer:
         self._seeds = phrase_prototypes(self._siglip)
 
     def fingerprint(self) -> str:
-        return digest("namer", 1, self._seeds.key, self._lookalikes.fingerprint())
+        return digest("namer", 2, self._seeds.key, self._lookalikes.fingerprint())
 
     def describe(self, pictures: Sequence[Image]) -> list[Description]:
         seen = zip(
@@ -62,7 +60,7 @@ class Namer:
         )
         return [
             Description(
-                objects=self._name_all(picture, alike.objects, confident(guessed.objects, _LEAST_GUESS))
+                objects=self._name_all(picture, alike.objects, confident(guessed.objects, LEAST_GUESS))
             )
             for picture, alike, guessed in seen
         ]
@@ -74,20 +72,16 @@ class Namer:
         found: list[Finding] = []
         for box in _worth_naming(alike, guesses):
             if len(found) < _MOST_CROPS and not any(_covers(other, box) for other in settled):
-                found.append(named := self._name(picture, box, guesses))
+                found.append(named := self._name(picture, box))
                 settled += [box] if named.confidence >= NAMED else []
         return tuple(found)
 
-    def _name(self, picture: Image, box: Box, guesses: Sequence[Finding]) -> Finding:
+    def _name(self, picture: Image, box: Box) -> Finding:
         crop = square_crop(picture, box, Siglip.SIDE)
         try:
             odds = self._phrases @ self._siglip.crops([crop])[0] * Siglip.SCALE + Siglip.BIAS
         except SoritesError as error:
             raise NoNamerError(error) from None
-        for number, sprite in enumerate(self._sprites):
-            agreeing = [each for each in guesses if each.label == SAME_IN_COCO.get(sprite)]
-            votes = (each.confidence for each in agreeing if iou(box_of(each), box) > 0.5)
-            odds[number] += _DETECTORS_VOTE * max(votes, default=0)
         best = int(odds[: len(self._sprites)].argmax())
         share = 1 / np.exp(odds - odds[best]).sum()
         fit = 1 / (1 + np.exp(_EVEN_FIT - odds[best]))

@@ -1,21 +1,19 @@
-"""Where to look closely: the detector's faintest guesses, blobs of colour, and patches like the sprites'."""
+"""Where to look closely: the detector's faintest guesses and blobs of colour, if they are like a sprite."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from PIL.Image import Image
 from scipy import ndimage
 
-from sorites.perception.boxes import box_of, from_corners
+from sorites.perception.boxes import box_of
 from sorites.perception.description import Finding
 from sorites.perception.matching.blobs import blobs
 from sorites.perception.matching.crops import Floats, rim_of
 from sorites.scenes.relations import Box
 
 _LEAST_HEAT, _FULL_HEAT = 0.12, 0.33
-_ISLAND_LEVELS = (0.12, 0.22)
-_ISLAND_TRUST = 0.55
 _FULL_VOTES = 20
 _LEAST_WIDTH, _LEAST_LENGTH = 9, 16
 """In pixels. Nothing smaller can be named."""
@@ -41,7 +39,6 @@ def regions(picture: Image, heat: Floats, guesses: Iterable[Finding]) -> list[Re
         return []
     proposals = [(box_of(guess), 0.55 + 0.45 * guess.confidence**0.5) for guess in guesses]
     proposals += [(box, 0.95 * min(1, votes / _FULL_VOTES) ** 0.25) for box, votes in blobs(picture)]
-    proposals += [(box, _ISLAND_TRUST) for box in _islands(heat)]
     found = []
     for box, trust in proposals:
         width, length = sorted((box[2] * picture.width, box[3] * picture.height))
@@ -52,13 +49,6 @@ def regions(picture: Image, heat: Floats, guesses: Iterable[Finding]) -> list[Re
             around = _mean_of_hottest(rim_of(_sampled(heat, box, 1)), 1 / 2)
             found.append(Region(trust * (min(within, _FULL_HEAT) - 0.3 * max(around, 0)), box, trust))
     return sorted(found, reverse=True)
-
-
-def _islands(heat: Floats) -> Iterator[Box]:
-    finer = ndimage.zoom(heat, 4, order=1, grid_mode=True, mode="nearest")
-    for level in _ISLAND_LEVELS:
-        for rows, columns in ndimage.find_objects(ndimage.label(finer > level)[0]):
-            yield from_corners(columns.start, rows.start, columns.stop, rows.stop, finer.shape[::-1])
 
 
 def _sampled(heat: Floats, box: Box, margin: int) -> Floats:

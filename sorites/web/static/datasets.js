@@ -1,72 +1,67 @@
-import { address, api, counted, el, notice, warningsOf } from "./dom.js";
-import { proofTree } from "./proof.js";
+import { address, api, result, search } from "./api.js";
+import { counted, el, warningsOf } from "./dom.js";
+import { filters, menu, pager, someOf } from "./lists.js";
+import { proofs } from "./proof.js";
 import { scene } from "./scene.js";
 
+const CARD_SIDE = 480;
+
 export async function datasetsView(state) {
-  const { datasets } = (await api("shelves")).result;
-  if (!datasets.length) {
-    return el("div.narrow", el("h1", "No datasets"), el("p", "Give the server a folder that holds some:"),
-      el("pre", "sorites generate -n 400 --out work/questions\nsorites render work/questions\nsorites serve work"));
-  }
-  const chosen = { dataset: datasets[0], ...Object.fromEntries(state) };
-  return state.has("place") ? pairPage(chosen) : listPage(chosen, datasets);
+  const { datasets } = await result("shelves");
+  if (!datasets.length) return noDatasets();
+  const chosen = { dataset: datasets[0], ...state };
+  return state.question ? pairPage(chosen) : listPage(chosen, datasets);
 }
 
-function pictureOf(question, dataset, withBoxes) {
-  if (!question.scene) return null;
-  const source = question.is_drawn && `/api/picture?${new URLSearchParams({ dataset, scene: question.scene })}`;
-  const node = scene(source, question.objects);
-  node.classList.toggle("plain", Boolean(source) && !withBoxes);
-  return node;
-}
+export const noDatasets = () => el("div.narrow", el("h1", "No datasets"), el("p", "Give the server a folder that holds some:"),
+  el("pre", "sorites generate -n 400 --out work/questions\nsorites serve work"));
 
-const grade = ({ level, steps, depth, operators, premises }) => el("div.chips",
-  [level !== null && `level ${level}`, steps !== null && counted(steps, "step"), depth !== null && `depth ${depth}`]
+export const premisesOf = (premises, isMarked = () => false) => premises.length > 0 && [
+  el("h3", "Premises"),
+  el("ul.premises", premises.map((premise) => el(isMarked(premise) ? "li.differs" : "li", premise))),
+];
+
+const grades = ({ level, steps, depth, hidden, tests, operators }) => el("div.chips",
+  [level !== null && `level ${level}`, steps !== null && counted(steps, "step"), depth !== null && `depth ${depth}`,
+    hidden !== null && `${hidden} hidden`, tests && (tests === "control" ? tests : `tests ${tests}`)]
     .filter(Boolean).map((text) => el("span.tag", text)),
-  premises.length > 0 && el("span.tag", counted(premises.length, "premise")),
   [...new Set(operators)].map((name) => el("span.tag.operator", name)));
 
 async function listPage(chosen, datasets) {
-  const { result, warnings } = await api("questions", chosen);
-  const go = (changes) => address("datasets", { ...chosen, page: null, ...changes });
-  const menu = (name, options, target) => el("label", name, el("select",
-    { name, onchange: (event) => { location.hash = target(event.target.value); } },
-    options.map(([value, text]) => el("option", { value, selected: value === chosen[name] }, text))));
-  const facets = Object.entries(result.facets).map(([name, values]) => menu(name,
-    [["", "any"], ...values.map(([value, n]) => [value, `${value} (${n.toLocaleString("en")})`])],
-    (value) => go({ [name]: value })));
-  const page = Number(chosen.page ?? 0);
-  const turn = (to, text) => to >= 0 && to < result.pages && el("a.chip", { href: go({ page: to }) }, text);
-  const pager = () => el("div.pager", el("span", counted(result.total, "question")),
-    result.pages > 1 && [el("span.soft", `page ${page + 1} of ${result.pages.toLocaleString("en")}`), turn(page - 1, "Previous"), turn(page + 1, "Next")]);
-  const card = (question) => el("a.card", { href: address("datasets", { ...chosen, place: question.place }) },
-    pictureOf(question, chosen.dataset, false), el("p", question.question),
-    el("p.answer", question.answer.join(", ")), grade(question));
+  const to = (changes) => address("datasets", { ...chosen, ...changes });
+  const chooser = menu("dataset", datasets.map((name) => [name]), chosen.dataset,
+    (dataset) => { location.hash = address("datasets", { dataset }); });
+  const { result: found, warnings, error } = await api("questions", chosen).catch((caught) => ({ error: caught }));
+  if (error) return [el("div.filters", chooser), warningsOf([error.message])];
+  const card = (question) => el("a.card", { href: to({ question: question.id }) },
+    question.scene !== "" && el("img", { alt: "", src: `/api/picture?${search({ dataset: chosen.dataset, scene: question.scene, side: CARD_SIDE })}` }),
+    el("p", question.question), el("p.answer", question.answer.join(", ")), grades(question));
   return [
-    el("div.filters", menu("dataset", datasets.map((name) => [name, name]), (dataset) => address("datasets", { dataset })), facets),
-    warningsOf(warnings),
-    result.items.some((each) => each.scene && !each.is_drawn) && notice("warning", "Scenes that have no picture yet show their layout. sorites render draws them."),
-    pager(), el("div.cards", result.items.map(card)), result.items.length > 4 && pager(),
+    el("div.filters", chooser, filters(found.facets, chosen, to)), warningsOf(warnings),
+    pager(found, to), el("div.cards", found.items.map(card)), found.items.length > 4 && pager(found, to),
   ];
 }
 
-async function pairPage({ place, ...chosen }) {
-  const { result: pair, warnings } = await api("pair", { dataset: chosen.dataset, place });
-  const [first] = pair;
-  const isShared = pair.every((each) => each.premises.join("\n") === first.premises.join("\n"));
-  const premisesOf = ({ premises }) =>
-    premises.length > 0 && [el("h3", "Premises"), el("ul.premises", premises.map((premise) => el("li", premise)))];
+async function pairPage({ question: id, ...chosen }) {
+  const { result: pair, warnings } = await api("pair", { dataset: chosen.dataset, question: id });
+  const [first] = pair, isShared = (premise) => pair.every((each) => each.premises.includes(premise));
+  const arePremisesShared = pair.every((each) => each.premises.every(isShared));
+  const control = (other) => el("a.chip", { href: address("datasets", { ...chosen, question: other }) }, other);
   const side = (question, at) => el("section",
     el("h2", at ? "Its twin" : "The question", " ", el("span.soft", `${question.id}, ${question.split}`)),
-    el("p.answer.large", question.answer.join(", ")), pictureOf(question, chosen.dataset, true),
-    !isShared && premisesOf(question), el("p", question.rationale), question.proofs.length > 0 && el("h3", "Proofs"),
-    question.proofs.map((steps, number) => proofTree(steps, number ? 0 : 3)));
+    question.question !== first.question && el("p", question.question),
+    el("p.answer.large", question.answer.join(", ")),
+    question.scene !== "" && scene(`/api/picture?${search({ dataset: chosen.dataset, scene: question.scene })}`, question.objects, question.credit),
+    !arePremisesShared && premisesOf(question.premises, (premise) => !isShared(premise)),
+    question.controls.length > 0 && [el("h3", "Its controls"), el("div.chips", question.controls.map(control))],
+    question.rationale !== "" && [el("h3", "The proof in words"), someOf(question.rationale.split("\n"), (line) => el("p.line", line), 40)],
+    proofs(question.proofs));
   return [
     el("a", { href: address("datasets", chosen) }, "← All questions"),
     el("h1", first.question),
     first.choices.length > 0 && el("ol", { type: "A" }, first.choices.map((choice) => el("li", choice))),
-    isShared && premisesOf(first),
-    grade(first), el("p", el("code.soft", first.expression)), warningsOf(warnings),
+    grades(first), first.proofs.length > 0 && el("p", el("code.soft", first.logic)), warningsOf(warnings),
+    arePremisesShared && premisesOf(first.premises),
     el("div.pair", pair.map(side)),
   ];
 }

@@ -1,6 +1,6 @@
-// The address holds all of a view's state, so Back, reloading and bookmarks work.
+import { answerView } from "./answer.js";
 import { datasetsView } from "./datasets.js";
-import { el, fill } from "./dom.js";
+import { show } from "./history.js";
 import { ontologyView } from "./ontology.js";
 import { pictureView } from "./picture.js";
 import { queryView } from "./query.js";
@@ -8,22 +8,18 @@ import { runsView } from "./runs.js";
 
 const VIEWS = new Map([
   ["query", queryView], ["ontology", ontologyView], ["datasets", datasetsView],
-  ["picture", pictureView], ["runs", runsView],
+  ["runs", runsView], ["answer", answerView], ["picture", pictureView],
 ]);
 
 function route() {
   const [wanted, search] = location.hash.slice(1).split(/\?(.*)/s);
-  const name = VIEWS.has(wanted) ? wanted : "query";
+  const name = VIEWS.has(wanted) ? wanted : "query", state = new URLSearchParams(search);
   for (const link of document.querySelectorAll("header nav a")) {
-    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+    link.ariaCurrent = link.hash.split("?")[0] === `#${name}` ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · Sorites`;
   }
-  const view = el("div");
-  document.querySelector("main").replaceChildren(view);
-  fill(view, () => VIEWS.get(name)(new URLSearchParams(search))).then(() => {
-    view.querySelector("[data-focus]")?.focus();
-  });
+  show(() => VIEWS.get(name)({ ...Object.fromEntries(state), run: state.getAll("run") }));
 }
 
-addEventListener("hashchange", route);
+addEventListener("popstate", route);
 route();

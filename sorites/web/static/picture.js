@@ -1,11 +1,13 @@
-import { api, el, fill, notice, warningsOf } from "./dom.js";
-import { proofTree } from "./proof.js";
+import { api } from "./api.js";
+import { el, fill, form, notice, warningsOf } from "./dom.js";
+import { proofs } from "./proof.js";
 import { scene } from "./scene.js";
 
 let view; // Kept while other views are shown, since a picture has no place in the address.
 
 export function pictureView() {
-  return (view ??= build());
+  const holder = el("div", { onshown: () => holder.append((view ??= build())) });
+  return holder;
 }
 
 function build() {
@@ -26,7 +28,7 @@ function build() {
     said.replaceChildren(el("p.soft", "Looking. The first picture waits for the models to load."));
     fill(said, async () => {
       if (!asked) return notice("warning", "Choose a picture first.");
-      const { result, warnings } = await api("ask", { question: question.value, name: asked.name }, asked);
+      const { result, warnings } = await api("ask", { question: question.value, name: asked.name }, { method: "POST", body: asked });
       if (asked === file) shown.replaceChildren(scene(result.picture, boxesOf(result)));
       return [warningsOf(warnings), verdict(result)];
     });
@@ -35,9 +37,8 @@ function build() {
   const zone = el("label.drop", el("b", "Drop a picture here"), el("span.soft", " or click to choose one"), chooser);
   const ondragover = (event) => event.preventDefault();
   const ondrop = (event) => { event.preventDefault(); take(event.dataTransfer.files[0]); };
-  const onsubmit = (event) => { event.preventDefault(); ask(); };
   return el("div.pair", { ondragover, ondrop, onpaste: (event) => take(event.clipboardData.files[0]) },
-    el("div", zone, shown), el("div", el("form.bar", { onsubmit }, question, el("button", "Ask")), said));
+    el("div", zone, shown), el("div", form("form.bar", ask, question, el("button", "Ask")), said));
 }
 
 function boxesOf({ objects, unlinked, marked = [] }) {
@@ -54,8 +55,8 @@ function verdict({ objects, unlinked, declined, answer, reading, doubts, proof }
     declined && notice("error", declined),
     answer && [el("p.answer.large", answer.join(", ")), warningsOf(doubts), el("p", "Read as ", el("code", reading.text))],
     el("p", `Seen: ${names(objects) || "nothing that the ontology names"}.`),
-    unlinked.length > 0 && el("p.soft", `Not in the ontology: ${names(unlinked)}.`),
-    proof?.length > 0 && [el("h3", "Proofs"), proof.map((steps, number) => proofTree(steps, number ? 0 : 3))],
-    answer && el("p.soft", "The picture gives each thing's kind and place. Its other facts, colour too, are the ontology's."),
+    unlinked.length > 0 && el("p.soft", `Not counted: ${unlinked.map((each) => `${each.label} (${each.reason})`).join("; ")}.`),
+    proofs(proof ?? []),
+    answer && el("p.soft", "The picture gives each thing's kind and place, and may correct its colour. Its other facts are the ontology's."),
   ];
 }

@@ -1,4 +1,4 @@
-"""Explanations for people: where a class is not derived, the definitions and rules that could have given it.
+"""Explanations for people: where a fact is not derived, the definitions and rules that could have given it.
 
 They hang under the `not-derived` step, which is true without them. So they may be cut short anywhere, and
 a `not-followed` step marks the place.
@@ -7,25 +7,27 @@ a `not-followed` step marks the place.
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 
+from sorites.kb.query.bits import numbers_in
 from sorites.kb.query.explaining.explanation import Explainer
-from sorites.kb.query.explaining.rule_misses import members, search
-from sorites.kb.query.explaining.sufficient_conditions import Definition, RuleHead, Way
+from sorites.kb.query.explaining.rule_misses import Binding, members, search
+from sorites.kb.query.explaining.sufficient_conditions import Definition, RuleHead, Way, ways_to_a_value
 from sorites.kb.query.worlds.closed_world import ClosedWorld
 from sorites.kb.state import State
 from sorites.logic import expressions as ex
 from sorites.logic import rules as sw
-from sorites.logic.axioms import Assertion, PropertyAssertion
+from sorites.logic.axioms import Assertion, ClassAssertion, PropertyAssertion
 from sorites.logic.datatypes.ranges import contains, expanded
-from sorites.logic.datatypes.values import is_understood
+from sorites.logic.datatypes.values import canonical, is_understood
 from sorites.logic.proofs import Proof, Statement
 from sorites.logic.safety import builtins
-from sorites.logic.terms import Literal
+from sorites.logic.terms import Literal, Term
 from sorites.logic.vocabulary import Kind
 
 _MOST_WAYS = 30
-_MOST_WAYS_A_CLASS = 8
+_MOST_WAYS_A_FACT = 8
 _MOST_STEPS_A_WAY = 100
 _MOST_MISSES = 3
+_MOST_VALUES = 6
 _DEEPEST = 4
 
 
@@ -41,18 +43,36 @@ class WhyNot(Explainer):
     def __init__(self, state: State) -> None:
         super().__init__(state.world, state.prove, state.names.short)
         self._state, self._ways_left = state, _MOST_WAYS
-        self._followed: dict[tuple[int, Statement], int] = {}
+        self._followed: dict[tuple[tuple[Term, ...], Statement], int] = {}
         """The ways that are being followed, outermost first, each with the steps that it has taken."""
-        self._known: dict[tuple[str, ex.Class], Proof] = {}
+        self._known: dict[tuple[str, ex.ClassExpression], Proof] = {}
 
     def explain(self, individual: str, expression: ex.ClassExpression) -> Proof:
         self._spend()
-        proof = super().explain(individual, expression)
-        if not isinstance(expression, ex.Class) or proof.step != "not-derived":
-            return proof
-        if (key := (individual, expression)) not in self._known:
-            self._known[key] = self._step(proof.conclusion, proof.step, self._ways_in(individual, expression))
+        if (key := (individual, expression)) in self._known:
+            return self._known[key]
+        found = None if self._holds(individual, expression) else self._in_short(individual, expression)
+        if found is None:
+            return super().explain(individual, expression)
+        self._known[key] = self._step(ClassAssertion(individual, ex.Not(expression)), *found)
         return self._known[key]
+
+    def _in_short(self, individual: str, failed: ex.ClassExpression) -> tuple[str, list[Proof]] | None:
+        """The step and its premises, where they say more than a list of the individual's other values."""
+        world, number = self._world, self._world.number(individual)
+        match failed:
+            case ex.Class():
+                return "not-derived", self._missed((individual,), self._state.ways_in.get(failed, ()))
+            case ex.HasValue(role, value):
+                missed = self._missed((individual, value), ways_to_a_value(self._state.ontology.tbox, role))
+                if missed or len(world.values(number, role)) > _MOST_VALUES:
+                    return "not-derived", missed
+            case ex.Some(role, filler) if isinstance(filler, ex.ClassExpression):
+                wanted = world.instances(filler)
+                if len(world.values(number, role)) > max(_MOST_VALUES, wanted.bit_count()):
+                    values = (ex.HasValue(role, world.term(role, each)) for each in numbers_in(wanted))
+                    return "not-any-such", [self.explain(individual, each) for each in values]
+        return None
 
     def _fact(self, fact: Assertion) -> Proof:
         self._spend()
@@ -73,41 +93,51 @@ class WhyNot(Explainer):
             if self._followed[innermost] > _MOST_STEPS_A_WAY:
                 raise _TooLongError
 
-    def _ways_in(self, individual: str, target: ex.Class) -> list[Proof]:
-        number = self._world.number(individual)
+    def _missed(self, terms: tuple[Term, ...], ways: Iterable[Way]) -> list[Proof]:
+        """`terms` are the would-be member, or the would-be owner and value."""
+        same = tuple(map(self._representative, terms))
         ways = [
             way
-            for way in self._state.ways_in.get(target, ())
-            if (number, way.axiom) not in self._followed and self._concerns(way, number)
+            for way in ways
+            if (same, way.axiom) not in self._followed
+            and (isinstance(way, Definition) or self._binding(way, terms) is not None)
         ]
-        most = min(_MOST_WAYS_A_CLASS, self._ways_left) if len(self._followed) < _DEEPEST else 0
+        most = min(_MOST_WAYS_A_FACT, self._ways_left) if len(self._followed) < _DEEPEST else 0
         self._ways_left -= len(ways[:most])
-        proofs = [self._follow(individual, way) for way in ways[:most]]
+        proofs = [self._follow(terms, way) for way in ways[:most]]
         return proofs + [self._step(way.axiom, "not-followed") for way in ways[most : most + 1]]
 
-    def _concerns(self, way: Way, number: int) -> bool:
-        if isinstance(way, Definition) or isinstance(way.member, sw.Variable):
-            return True
-        return self._world.number(way.member) == number
+    def _binding(self, way: RuleHead, terms: tuple[Term, ...]) -> Binding | None:
+        """What makes the rule's head speak of these terms, if anything does."""
+        binding: Binding = {}
+        for argument, term in zip(way.arguments, terms, strict=True):
+            given = binding.setdefault(argument, term) if isinstance(argument, sw.Variable) else argument
+            if self._representative(given) != self._representative(term):
+                return None
+        return binding
 
-    def _follow(self, individual: str, way: Way) -> Proof:
+    def _representative(self, term: Term) -> Term:
+        if isinstance(term, Literal):
+            return canonical(term)
+        return term if (number := self._world.number(term)) < 0 else self._world.facts.terms.items[number]
+
+    def _follow(self, terms: tuple[Term, ...], way: Way) -> Proof:
         if way.axiom not in self._state.facts.program.used:
             return self._step(way.axiom, "not-used")
-        number = self._world.number(individual)
-        self._followed[number, way.axiom] = 0
+        key = tuple(map(self._representative, terms)), way.axiom
+        self._followed[key] = 0
         try:
             if isinstance(way, RuleHead):
-                return self._rule(individual, way)
-            step = "not-used" if self._world.holds(number, way.condition) else "not-met"
-            return self._step(way.axiom, step, [self.explain(individual, way.condition)])
+                return self._rule(way, self._binding(way, terms) or {})
+            step = "not-used" if self._holds(str(terms[0]), way.condition) else "not-met"
+            return self._step(way.axiom, step, [self.explain(str(terms[0]), way.condition)])
         except (_TooLongError, RecursionError):
             return self._step(way.axiom, "not-followed")
         finally:
-            del self._followed[number, way.axiom]
+            del self._followed[key]
 
-    def _rule(self, individual: str, way: RuleHead) -> Proof:
-        rule, member = way
-        found = search(self._world, rule, {member: individual} if isinstance(member, sw.Variable) else {})
+    def _rule(self, way: RuleHead, binding: Binding) -> Proof:
+        rule, found = way.axiom, search(self._world, way.rule, binding)
         if found.is_met:
             return self._step(rule, "not-used")
         # A rule that the engine uses whole would have fired, had any of the untried values met it.
