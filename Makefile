@@ -2,7 +2,7 @@ PYTHON ?= python3
 FUZZ_SECONDS ?= 60
 OUT ?= out/demo
 
-.PHONY: demo test fast lowest lint wheel fuzz bench conformance sprites
+.PHONY: demo test fast lowest lint wheel docs fuzz bench conformance sprites
 
 demo: .venv-demo/installed  ## The main job, on the plain install
 	.venv-demo/bin/sorites demo --out "$(OUT)"
@@ -27,6 +27,10 @@ lint: .venv/installed
 
 wheel:  ## Builds the wheel, and runs its demo outside the checkout
 	.ci/check-install wheel "$(PYTHON)"
+
+docs: .venv/installed  ## The manual as a site, in out/site
+	.venv/bin/pip install --quiet --editable ".[docs]"
+	.venv/bin/zensical build --clean --strict
 
 fuzz: .venv/installed  ## Fuzzes each of our parsers for FUZZ_SECONDS
 	.venv/bin/pip install --quiet --editable ".[fuzz]"

@@ -51,7 +51,11 @@ def warn(message: str) -> None:
     if _IS_MUTED.get():
         return
     frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in ("sorites", "functools"):
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] in (
+        "sorites",
+        "functools",
+        "contextlib",
+    ):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, SoritesWarning, stacklevel=level)
 

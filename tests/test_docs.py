@@ -8,9 +8,11 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 
 import pytest
 
+from sorites import KnowledgeBase, Questions
 from sorites.datasets.answers import facts_of
 from sorites.datasets.folder import DatasetFolder
 from sorites.generator import generate
@@ -19,6 +21,7 @@ from tests.model_server import serving
 from tests.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TUTORIALS = [f"tutorials/{name}" for name in ("querying", "generating", "evaluating")]
 
 
 def text_of(page):
@@ -95,7 +98,9 @@ def test_every_command_has_only_flags_that_exist(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["README.md", "docs/generating.md", "docs/evaluating.md", "docs/tasks.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", *(f"docs/{name}.md" for name in ("generating", "evaluating", "tasks", *TUTORIALS))]
+)
 def test_the_guides_commands_run(cli, data, name, tmp_path, monkeypatch):
     """With fewer questions, a public ontology as the reader's own, and a server that always says yes."""
     monkeypatch.chdir(tmp_path)
@@ -125,12 +130,37 @@ def test_links():
 
 
 @pytest.mark.slow
-def test_the_readme_shows_a_real_question_with_its_proof(kitchen, tmp_path):
+def test_the_scene_page_shows_a_real_question_with_its_proof(kitchen, tmp_path):
     generate(kitchen, tmp_path / "dataset", 360, report=lambda _: None)
-    folder, readme = DatasetFolder(tmp_path / "dataset"), text_of(ROOT / "README.md")
+    folder, page = DatasetFolder(tmp_path / "dataset"), text_of(ROOT / "docs/tasks/scene.md")
     question = next(each for each in folder.questions() if each.id == "q86-2b")
     scene = next(each for each in folder.scenes() if each.id == question.scene)
     proof = folder.knowledge_base().with_facts(facts_of(scene, folder)).explain("cheese", question.expression)
     grade = f"level {question.level}, {question.steps} steps: {', '.join(question.operators)}"
-    assert f"> {question.question}\n>\n> **{', '.join(question.answer)}** ({grade})" in readme
-    assert str(proof) in readme
+    assert f"> {question.question}\n>\n> **{', '.join(question.answer)}** ({grade})" in page
+    assert str(proof) in page
+
+
+@pytest.mark.slow
+@pytest.mark.needs("zensical", "mkdocstrings")
+def test_the_site_builds_with_no_broken_link_and_every_public_name(tmp_path):
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    shutil.copy(ROOT / "mkdocs.yml", tmp_path)
+    subprocess.run([sys.executable, "-m", "zensical", "build", "--strict"], cwd=tmp_path, check=True)
+    page = text_of(tmp_path / "out/site/api.html")
+    for module in map(
+        import_module,
+        ("sorites", *(f"sorites.{it}" for it in ("logic", "generator", "evaluation", "training"))),
+    ):
+        assert [name for name in module.__all__ if f'id="{module.__name__}.{name}"' not in page] == []
+
+
+@pytest.mark.slow
+def test_the_tutorial_quotes_its_own_first_question():
+    with pytest.warns(match="only in part"):
+        item = Questions(
+            kb=KnowledgeBase.load(*(ROOT / f"examples/animals.{it}" for it in ("omn", "csv"))), seed=1
+        )[0].item
+    page = text_of(ROOT / "docs/tutorials/generating.md")
+    assert f"| {item.question} |\n| `answer` | {', '.join(item.answer)} |" in page
+    assert text_of(ROOT / "examples/animals.toml") in page

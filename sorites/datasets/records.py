@@ -1,4 +1,4 @@
-"""What a dataset folder holds. docs/dataset-format.md describes each field."""
+"""What a dataset folder holds. docs/formats.md describes each field."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

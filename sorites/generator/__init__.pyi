@@ -1,3 +1,5 @@
-from .items import Item as Item
-from .run import generate as generate
-from .task import Task as Task
+from .items import Item
+from .run import generate
+from .task import Task
+
+__all__ = ["Item", "Task", "generate"]

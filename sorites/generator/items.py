@@ -19,7 +19,7 @@ _FIELDS = [each.name for each in fields(Question) if each.name not in ("scene", 
 
 @dataclass(frozen=True)
 class Item:
-    """A question with its answer. docs/dataset-format.md describes the fields. Most may stay empty."""
+    """A question with its answer. docs/formats.md describes the fields. Most may stay empty."""
 
     question: str
     kind: str

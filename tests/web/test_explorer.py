@@ -156,11 +156,12 @@ def test_a_class_is_answered_with_classes_and_found_in_the_inferred_tree(page, e
     page.get_by_label("Find a name").fill("veneziana")
     page.get_by_label("Find a name").press("Enter")
     expect(page.locator(".tree [aria-current]").first).to_be_in_viewport()
-    expect(page.locator(".tree .inferred").first).to_be_visible()
     scroll = page.locator(".tree").evaluate("tree => tree.scrollTop")
     page.locator(".tree").get_by_role("link", name="Soho").first.click()
     expect(page.locator("h1")).to_contain_text("Soho")
     assert page.locator(".tree").evaluate("tree => tree.scrollTop") == scroll > 0
+    page.locator("article").get_by_role("link", name="VegetarianPizzaEquivalent1").click()
+    expect(page.locator(".tree summary:has([aria-current]) .inferred").first).to_be_in_viewport()
     page.get_by_label("Find a name").fill("IceCream")
     page.get_by_label("Find a name").press("Enter")
     expect(page.locator(".tree .unsatisfiable[aria-current]")).to_be_visible()

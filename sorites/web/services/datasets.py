@@ -18,6 +18,7 @@ from sorites.evaluation.results import in_order
 from sorites.generator.tasks import analyst_of
 from sorites.logic.proof_display import as_tree
 from sorites.models.pictures import open_picture, thumbnail
+from sorites.scenes.scene import Photo
 from sorites.web.services.listing import Json, page_of
 from sorites.web.services.shelves import Shelves, last_changes
 
@@ -54,7 +55,7 @@ class OpenDataset:
         ]
         return asdict(question) | {
             "objects": objects,
-            "credit": scene and scene.photo and f"{scene.photo.credit} ({scene.photo.licence})",
+            "credit": scene and scene.photo and credit_of(scene.photo),
             "logic": self.analyst.logic(question),
             "proofs": list(map(as_tree, self.analyst.proofs(question, scene))),
         }
@@ -67,6 +68,10 @@ class OpenDataset:
     @cached_property
     def _labels(self) -> dict[str, Mapping[str, Label]]:
         return {renderer: RendersFolder(self.folder, renderer).labels() for renderer in RENDERERS}
+
+
+def credit_of(photo: Photo) -> str:
+    return f"{photo.credit}. Its licence: {photo.licence}"
 
 
 def opened(folder: DatasetFolder) -> OpenDataset:

@@ -106,8 +106,8 @@ class Runs:
         }
 
     def check(self, runs: list[str]) -> None:
-        """Raises whatever would keep their report from being made."""
-        self._results(runs)
+        """Does a report's slow work, and raises its errors, where the page can show both."""
+        self.report(runs)
 
     def _results(self, names: list[str]) -> Sequence[Result]:
         runs = list(map(self._shelves.run, names))

@@ -24,7 +24,7 @@ from sorites.models.pictures import thumbnail_url
 from sorites.runtime.cache import digest
 from sorites.runtime.files import path_from
 from sorites.scoring.answer_types import answer_type
-from sorites.web.services.datasets import PICTURE_SIDE, opened
+from sorites.web.services.datasets import PICTURE_SIDE, credit_of, opened
 from sorites.web.services.listing import Json
 from sorites.web.services.shelves import Shelves, last_changes, stated_hash
 
@@ -99,7 +99,7 @@ class Sheets:
             "question": item.question,
             "premises": item.premises,
             "picture": item.scene and thumbnail_url(dataset.picture(item.scene, renderer), PICTURE_SIDE),
-            "credit": photo and f"{photo.credit} ({photo.licence})",
+            "credit": photo and credit_of(photo),
             "choices": list(item.choices or kind.usual) if kind.is_closed else [],
             "wanted": kind.wording,
             "names": names if kind.is_list and len(names) <= _MOST_NAMES else [],

@@ -30,7 +30,7 @@ export async function replyPage({ question: id, ...state }) {
     const examples = run.prompt.slice(0, -1);
     return el("section", el("h2", run.name, " ", outcomeOf(run)),
       run.read.length > 0 && el("p.reading", "Read as ", el("b", run.read.join(", ")),
-        el("span.soft", ` (${run.source})`), run.cause && `. Likely cause: ${run.cause}`),
+        el("span.soft", ` (${run.source})`), Boolean(run.cause) && run.cause !== "unexplained" && `. Likely cause: ${run.cause}`),
       run.reply !== null && [el("h3", "Reply"), el("pre.said", run.reply || "(empty)")],
       Boolean(run.follow_up) && [el("h3", "Asked again"), el("pre", run.follow_up)],
       run.failure && [el("h3", "No reply"), el("pre", run.failure)],
