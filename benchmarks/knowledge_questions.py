@@ -1,10 +1,14 @@
-"""MM-Reasoner with a frozen VLM, on a seeded sample of the 264 real questions that have pictures.
+"""MM-Reasoner and its ablations with a frozen VLM, on the 264 real questions that have pictures.
 
-python -m benchmarks.knowledge_questions --questions 32 --variants no-hint llm-plus mm-r
+python -m benchmarks.knowledge_questions out/knowledge.jsonl --hours 3 [--llm openai:NAME --base-url URL]
+
+It takes them in a seeded order, a few at a time through every variant, and resumes from its log.
 """
 
 import argparse
 import json
+import time
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -14,14 +18,21 @@ from sorites.answering.protocol import Problem
 from sorites.answering.specs import SymbolicSettings
 from sorites.evaluation.benchmarks.public import loosely
 from sorites.evaluation.benchmarks.vqa_metrics import aokvqa_direct_accuracy, vqa_accuracy
-from sorites.evaluation.statistics import estimate
+from sorites.evaluation.statistics import estimate, paired_difference
 from sorites.models.chat import ModelSettings
 from sorites.perception.settings import DETR
+from sorites.runtime.files import write_atomically
 from sorites.runtime.progress import map_with_progress
 from sorites.scoring.reader import read_phrase
 from tests.paths import DATA
 
 COCO = DATA / "vqa" / "coco"
+ROWS = {
+    "No hint": ("no-hint", 0), "LLM⁺": ("llm-plus", 0), "VLM⁺": ("vlm-plus", 0), "MM-R⁻": ("mm-r-caption", 0),
+    "MM-R°": ("mm-r", 0), "MM-R": ("mm-r", -1),
+}  # fmt: skip
+"""Each row's variant, and the round that gives its answer."""
+AT_A_TIME = 8
 
 
 def earned(row, reply):
@@ -34,34 +45,66 @@ def earned(row, reply):
     return metric(phrase, row.get("raw_answers") or row["answers"])
 
 
+def ask(rows, variant, given):
+    reasoner = Assembly(
+        ReasonerSettings(given.vlm, given.preset, {"variant": variant}),
+        ModelSettings(base_url=given.base_url),
+        SymbolicSettings(detector=DETR, llm=given.llm),
+    ).reasoner()
+    problems = [Problem(row["question"], "open", COCO / row["image"]) for row in rows]
+    replies = map_with_progress(variant, reasoner.answer, problems, reasoner.workers)
+    return [reply.details["pipelines"][0]["rounds"] for reply in replies]
+
+
+def best_of(round):
+    return round["candidates"][0]["answer"] if round["candidates"] else ""
+
+
+def summarise(rows, logged):
+    pictures = np.unique([row["image"] for row in rows], return_inverse=True)[1]
+    scores = {
+        name: np.array(
+            [earned(row, best_of(each[variant][round])) for row, each in zip(rows, logged, strict=True)]
+        )
+        for name, (variant, round) in ROWS.items()
+    }
+    print(f"{len(rows)} questions\n| Answerer | Score, % | Less the VLM with no hint |")
+    for name, own in scores.items():
+        cells = estimate(own, pictures), paired_difference(own, scores["No hint"], pictures)[0]
+        print(
+            f"| {name} |", " | ".join(f"{it.value:.1f} ({it.low:.1f} to {it.high:.1f})" for it in cells), "|"
+        )
+    # Whether the rationales know the answer, and whether the VLM then takes it.
+    hints = [loosely(" ".join(each["mm-r"][0]["hints"])) for each in logged]
+    names_it = np.array(
+        [any(loosely(it) in hint for it in row["answers"]) for row, hint in zip(rows, hints, strict=True)]
+    )
+    for words, chosen in (("names a right answer", names_it), ("names none", ~names_it)):
+        with_hint, without = (
+            100 * scores[it][chosen].sum() / max(1, chosen.sum()) for it in ("MM-R°", "No hint")
+        )
+        print(
+            f"A first-round hint {words} for {chosen.sum()}: {with_hint:.1f} with it, {without:.1f} without"
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--questions", type=int, default=32)
-    parser.add_argument("--variants", nargs="+", default=["no-hint", "llm-plus", "mm-r"])
-    parser.add_argument("--llm")
-    parser.add_argument("--vlm")
-    parser.add_argument("--base-url")
+    parser.add_argument("log", type=Path)
+    parser.add_argument("--hours", type=float, default=3, help="it begins no more questions after this")
+    parser.add_argument("--questions", type=int, default=264)
+    for name in ("--llm", "--vlm", "--preset", "--base-url"):
+        parser.add_argument(name)
     given = parser.parse_args()
     rows = [json.loads(line) for line in (COCO / "questions_with_images.jsonl").read_bytes().splitlines()]
     Random(0).shuffle(rows)
-    rows = rows[: given.questions]
-    problems = [Problem(row["question"], "open", COCO / row["image"]) for row in rows]
-    pictures = np.unique([row["image"] for row in rows], return_inverse=True)[1]
-    for variant in given.variants:
-        reasoner = Assembly(
-            ReasonerSettings(given.vlm, values={"variant": variant}),
-            ModelSettings(base_url=given.base_url),
-            SymbolicSettings(detector=DETR, llm=given.llm),
-        ).reasoner()
-        replies = map_with_progress(variant, reasoner.answer, problems, reasoner.workers)
-        rounds = [reply.details["pipelines"][0]["rounds"] for reply in replies]
-        for number in range(len(rounds[0])):
-            best = [[*each[number]["candidates"], {"answer": ""}][0]["answer"] for each in rounds]
-            score = estimate(np.array(list(map(earned, rows, best))), pictures)
-            print(
-                f"{variant}, round {number + 1}: {score.value:.1f} ({score.low:.1f} to {score.high:.1f})",
-                flush=True,
-            )
+    logged = list(map(json.loads, given.log.read_bytes().splitlines())) if given.log.exists() else []
+    deadline, variants = time.monotonic() + 3600 * given.hours, dict.fromkeys(it for it, _ in ROWS.values())
+    while time.monotonic() < deadline and (some := rows[len(logged) : given.questions][:AT_A_TIME]):
+        asked = zip(*(ask(some, variant, given) for variant in variants), strict=True)
+        logged += [dict(zip(variants, each, strict=True)) for each in asked]
+        write_atomically(given.log, "".join(json.dumps(each) + "\n" for each in logged))
+    summarise(rows[: len(logged)], logged)
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
     sorites evaluate DATASET --model symbolic --detector DETECTOR --out RUN
     python -m benchmarks.symbolic_errors RUN
 
-An error is of sight if the renderer's own labels and boxes give the right answer, of reading if they do
-not and the question is declined or read as something else, and otherwise of reasoning.
+An error is of sight if the true labels and boxes give the right answer, of reading if they do not and the
+question is declined or read as something else, and otherwise of reasoning.
 """
 
 import argparse
@@ -12,15 +12,27 @@ import json
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from sorites.answering.protocol import Problem
 from sorites.answering.symbolic import SymbolicAnswerer
 from sorites.datasets.answers import parsed
+from sorites.datasets.photographs import PHOTOS, photographs
+from sorites.english.lexicon import Lexicon
+from sorites.english.writer.framing import is_considered
 from sorites.evaluation.benchmarks.generated import GeneratedBenchmark
 from sorites.evaluation.running.runs import REPLIES, RunFolder
+from sorites.perception.description import Description, Finding
 from sorites.perception.grounding import Grounder
-from tests.perception.told import perfect_sight
+from tests.perception.told import ToldSight, perfect_sight
 
 CAUSES = ("sight", "reading", "reasoning")
+
+
+def annotated_sight(folder):
+    """It sees what any scene of the dataset says is in a photograph."""
+    label, paths, seen = Lexicon(folder.knowledge_base()).label, photographs(folder), defaultdict(dict)
+    for scene in folder.scenes():
+        for each in scene.objects:
+            seen[paths[scene.id]][Finding(label(folder.iri(each.name)), 1.0, each.box)] = None
+    return ToldSight(lambda path: Description(tuple(seen[path])))
 
 
 def slip_of_sight(seen, drawn):
@@ -35,7 +47,7 @@ def main(run):
     benchmark = GeneratedBenchmark((run / record.dataset).resolve(), record.split)
     folder, renderer = benchmark.dataset, record.condition.renderer
     kb, stated = folder.knowledge_base(), folder.manifest.settings
-    sight = perfect_sight(folder, renderer)
+    sight = annotated_sight(folder) if renderer == PHOTOS else perfect_sight(folder, renderer)
     perfect = SymbolicAnswerer(kb, sight, embedder=None, assume=stated["assume"], objects=stated["objects"])
     grounder = Grounder(kb, None, stated["objects"])
     reader = grounder.reader
@@ -47,12 +59,17 @@ def main(run):
         question, picture = benchmark.questions[item.id], benchmark.picture(item, renderer)
         if benchmark.judge(item, replies[item.id]).score:
             outcome = "right"
-        elif benchmark.judge(
-            item, perfect.answer(Problem(question.question, "", picture, item.choices))
-        ).score:
+        elif benchmark.judge(item, perfect.answer(item.problem(picture))).score:
             outcome, details = "sight", logged[item.id]["details"]
-            seen = [each["label"] for each in details["objects"]]
-            slips[slip_of_sight(seen, [each.label for each in sight.one(picture).objects])] += 1
+            seen, there = (
+                [it["label"] for it in details["objects"]],
+                [it.label for it in sight.one(picture).objects],
+            )
+            if renderer == PHOTOS:  # Only the kinds that the question lists matter, and not their numbers.
+                seen, there = (
+                    {it for it in each if is_considered(it, item.premises)} for each in (seen, there)
+                )
+            slips[slip_of_sight(seen, there)] += 1
             slips["answered “unknown”, or with a doubt"] += bool(details["doubts"])
         else:
             parts = (parsed(text, folder) for text in (question.subject, question.condition))

@@ -83,9 +83,8 @@ class SymbolicAnswerer(Answerer):
         self._grounder = grounder = Grounder(kb, embedder, objects)
         self.lexicon = grounder.lexicon
         self._reader = grounder.reader
-        self._translator = self._model and QuestionTranslator(
-            self._model, grounder.kb, self._reader, settings.temperature == 0
-        )
+        is_greedy, model = settings.temperature == 0, self._model
+        self._translator = QuestionTranslator(model, grounder.kb, self._reader, is_greedy) if model else None
         self._concluder = Concluder(self._reader, self._assume)
         self.look = lru_cache(_PICTURES_REMEMBERED)(self._grounded)
         self._lock = Lock()

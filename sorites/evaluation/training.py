@@ -1,17 +1,18 @@
 """Training answerers on the training split of any dataset."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sorites.answering.protocol import Example
 from sorites.answering.specs import SymbolicSettings
-from sorites.errors import SoritesError
+from sorites.errors import FileError, SoritesError, some_of, warn
 from sorites.evaluation.benchmarks.benchmark import Benchmark
 from sorites.evaluation.benchmarks.generated import folder_of
 from sorites.evaluation.benchmarks.sources import open_benchmark
 from sorites.evaluation.conditions import Condition
 from sorites.models.chat import ModelSettings
+from sorites.runtime.pictures import opened_picture
 
 if TYPE_CHECKING:
     from sorites.answering.mm_reasoner.assembly import ReasonerSettings
@@ -87,4 +88,13 @@ def _examples(benchmark: Benchmark, limit: int | None, condition: Condition) -> 
     """Each as an answerer would be posed it, and its answer. A dataset's own rationales are left out."""
     items = benchmark.first(limit)
     pose = benchmark.prompt_builder(benchmark.resolve(condition), items)
-    return [Example(pose(item), benchmark.answer_text(item), key=item.key) for item in items]
+    examples = [Example(pose(item), benchmark.answer_text(item), key=item.key) for item in items]
+    if lost := {it for it in {each.problem.image for each in examples} if it and not _opens(it)}:
+        warn(f"{len(lost):,} pictures cannot be read, and are left out: {some_of(sorted(map(str, lost)))}")
+    return [each for each in examples if each.problem.image not in lost]
+
+
+def _opens(picture: Path) -> bool:
+    with suppress(FileError), opened_picture(picture):
+        return True
+    return False

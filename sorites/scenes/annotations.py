@@ -29,7 +29,7 @@ _CREDITS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class MarkedThing:
     label: str
     box: Box
     is_plain: bool
@@ -41,7 +41,7 @@ class AnnotatedPhoto:
     files: tuple[str, ...]
     """Where its picture may be, in the folder of pictures."""
     size: tuple[int, int]
-    marks: list[Mark]
+    marks: list[MarkedThing]
     absent: frozenset[str] | None
     """The labels that were sought and not found. None if all of the file's were sought."""
     partial: frozenset[str]
@@ -86,7 +86,7 @@ def _from_coco(data: Any, format: str) -> Annotations:
     """Stuff, such as grass, is left out."""
     labels = {it["id"]: it["name"].replace("_", " ") for it in data["categories"] if it.get("isthing", True)}
     licences = {it["id"]: f"{it['name']} {it.get('url', '')}".strip() for it in data.get("licenses", ())}
-    images, marks = {it["id"]: it for it in data["images"]}, defaultdict[int, list[Mark]](list)
+    images, marks = {it["id"]: it for it in data["images"]}, defaultdict[int, list[MarkedThing]](list)
     for row in data["annotations"]:
         image, found = images[row["image_id"]], marks[row["image_id"]]
         for each in row.get("segments_info", [row]):
@@ -127,7 +127,7 @@ def _from_gqa(data: Any) -> Iterator[AnnotatedPhoto]:
 
 def _mark(
     label: str, pixels: list[float], image: Any, area: float | None = None, is_crowd: object = 0
-) -> Mark:
+) -> MarkedThing:
     (x, y, w, h), width, height = pixels, image["width"], image["height"]
     left, top, right, bottom = (
         min(max(it, 0), 1) for it in (x / width, y / height, (x + w) / width, (y + h) / height)
@@ -138,4 +138,4 @@ def _mark(
     is_large = shown >= max(
         _LEAST_SHARE_AT_AN_EDGE if is_cut else _LEAST_SHARE, _LEAST_FILL * box[2] * box[3]
     )
-    return Mark(label, box, is_large and min(box[2:]) > 0 and not is_crowd)
+    return MarkedThing(label, box, is_large and min(box[2:]) > 0 and not is_crowd)

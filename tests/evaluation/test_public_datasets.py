@@ -2,10 +2,12 @@ import json
 import shutil
 
 import pytest
+from PIL import Image
 
 from sorites import SoritesError, SoritesWarning
 from sorites.datasets.public.catalogue import PUBLIC_DATASETS, find_picture
 from sorites.evaluation import Condition, evaluate, report, score
+from sorites.models.pictures import open_picture
 
 BLIND = Condition(scene="none")
 
@@ -130,3 +132,20 @@ def test_pictures_are_found_or_their_absence_stops_the_run(data, tmp_path):
     evaluate(dataset, lambda it: seen.append(it) or "A", tmp_path, split="train", limit=1, images=pictures)
     assert {problem.image for problem in seen} == {pictures / "000000217522.jpg"}
     assert "data:image/jpeg" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_picture_that_is_missing_damaged_or_outside_fails_its_own_question(tmp_path):
+    rows = {
+        str(n): {"split": [3], "Questions": ["Who?"], "Answers": ["a"], "imgPath": f"{n}.png"}
+        for n in range(6)
+    }
+    (folder := tmp_path / "kvqa").mkdir()
+    (folder / "dataset.json").write_text(json.dumps(rows), "utf-8")
+    for path in (tmp_path / "private.png", *(folder / f"{n}.png" for n in range(3))):
+        Image.new("RGB", (8, 8)).save(path)
+    (folder / "3.png").write_bytes(b"damaged")
+    (folder / "4.png").symlink_to(tmp_path / "private.png")
+    with pytest.warns(SoritesWarning) as warned:
+        found = evaluate(f"kvqa:{folder}", lambda it: open_picture(it.image) and "a", tmp_path / "run")
+    assert [str(it.outcome) for it in found.results[0].judgements] == 3 * ["right"] + 3 * ["failed"]
+    assert "4.png, 5.png. Their questions will fail" in str(warned[0].message)

@@ -89,8 +89,7 @@ class Assembly:
 
     def _defaults(self, trained: dict[str, Any], chosen: Mapping[str, Any]) -> dict[str, Any]:
         if self.tuned is None:
-            is_tiny = chosen.get("llm") in (None, settings_from().llm)
-            return {} if is_tiny else {"max_tokens": read_preset("paper")["max_tokens"]}
+            return {}
         variant = chosen.get("variant") or self.tuned.default_variant()
         tuned = self.tuned.card().variants.get(str(VARIANTS[variant].adapters))
         return trained | {"variant": variant, "pipelines": tuned.pipelines if tuned else 1}

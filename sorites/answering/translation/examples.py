@@ -23,7 +23,7 @@ _SETTINGS = {"kinds": "which,count,exists,all", "mix": "basic=30,two=40,three=30
 _COVERED = 0.3  # What a word still counts for once an example has it.
 
 
-class Worked(NamedTuple):
+class Translated(NamedTuple):
     question: str
     reading: Reading
 
@@ -38,10 +38,10 @@ class Examples:
         counts = Counter(word for words in self._words.values() for word in words)
         self._rarity = {word: log(1 + len(found) / count) for word, count in counts.items()}
 
-    def nearest(self, question: str, count: int) -> list[Worked]:
+    def nearest(self, question: str, count: int) -> list[Translated]:
         """Each is the best at the words that those before it lack. The best of all comes last."""
         worth = {word: self._rarity.get(word, 0) for word in stems_of(question)}
-        left, chosen = dict(self._words), list[Worked]()
+        left, chosen = dict(self._words), list[Translated]()
         while left and len(chosen) < count:
             scores = {
                 it: sum(worth[w] for w in words & worth.keys()) / len(words) ** 0.5
@@ -52,15 +52,15 @@ class Examples:
         return chosen[::-1]
 
 
-def _generated(kb: KnowledgeBase, reader: EverydayReader) -> Iterator[Worked]:
+def _generated(kb: KnowledgeBase, reader: EverydayReader) -> Iterator[Translated]:
     with TemporaryDirectory() as folder:
         task, _ = Request("scene", kb, 0, _SETTINGS, True).build(Path(folder, "ontology.ttl"), None)
     for question in dict.fromkeys(task.item(at).question for at in range(2 * _GENERATED)):
         with suppress(Unreadable, Ambiguous):
-            yield Worked(question, reader.read(question))
+            yield Translated(question, reader.read(question))
 
 
-def _by_pattern(reader: EverydayReader) -> Iterator[Worked]:
+def _by_pattern(reader: EverydayReader) -> Iterator[Translated]:
     """The kinds of question that the generator lacks, or that a bare ontology must make do with."""
     lexicon = reader.lexicon
     classes = sorted(
@@ -77,5 +77,5 @@ def _by_pattern(reader: EverydayReader) -> Iterator[Worked]:
             (f"None of the {ones} is behind {other}.", "exists", behind, (0, 0)),
             (f"Each of the {ones} is behind {other}.", "all", behind, (1, None)),
         ):
-            yield Worked(question, Reading(kind, "", one, condition, how_many))
-        yield Worked(f"Leaving out {ones}, what is on show?", Reading("which", "", ex.THING, ex.Not(one)))
+            yield Translated(question, Reading(kind, "", one, condition, how_many))
+        yield Translated(f"Leaving out {ones}, what is on show?", Reading("which", "", ex.THING, ex.Not(one)))

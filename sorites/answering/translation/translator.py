@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from sorites.answering.translation.examples import Examples, Worked
+from sorites.answering.translation.examples import Examples, Translated
 from sorites.answering.translation.fidelity import Fidelity
 from sorites.answering.translation.language import Language
 from sorites.english.reader import Reading, Unreadable
@@ -85,7 +85,7 @@ class QuestionTranslator:
             return reading
         raise Unreadable(f"the language model gave no usable translation in two tries. The last: {fault}")
 
-    def _conversation(self, question: str, language: Language, shown: Sequence[Worked]) -> list[Message]:
+    def _conversation(self, question: str, language: Language, shown: Sequence[Translated]) -> list[Message]:
         short, messages = self._kb.names.short, []
         places, vocabulary = ", ".join(map(short, OPPOSITE)), "\n".join(language.vocabulary())
         text = INSTRUCTIONS.format(places=places, present=short(PRESENT), vocabulary=vocabulary) + "\n\n"

@@ -1,6 +1,7 @@
 """The public datasets as benchmarks."""
 
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -10,7 +11,7 @@ from sorites.answering.baselines import answer_from, best_constants, guess_of
 from sorites.answering.protocol import Problem, PromptContext
 from sorites.datasets.public.catalogue import PUBLIC_DATASETS, find_picture
 from sorites.datasets.public.records import PublicQuestion
-from sorites.errors import SoritesError
+from sorites.errors import SoritesError, some_of, warn
 from sorites.evaluation.benchmarks.benchmark import (
     Benchmark,
     BenchmarkItem,
@@ -142,12 +143,17 @@ class PublicBenchmark(Benchmark):
         self, condition: Condition, items: Sequence[BenchmarkItem], common: PromptContext
     ) -> Callable[[BenchmarkItem], Problem]:
         pictures = {item.id: self.picture(item) for item in items} if condition.scene == "picture" else {}
-        if lacking := [id for id, path in pictures.items() if path is None]:
-            raise SoritesError(
-                f"{len(lacking)} of {len(pictures)} pictures are not in {self._images}, the first being "
-                f"{self._sources[lacking[0]].image_paths[0]}. Give `images=` a folder, which may hold links, "
-                "or `scene='none'`"
-            )
+        lacking = {id: self._sources[id].image_paths[0] for id, path in pictures.items() if path is None}
+        names = some_of(dict.fromkeys(lacking.values()))
+        cause = f"{len(lacking)} of {len(pictures)} pictures are not in {self._images}: {names}"
+        if 2 * len(lacking) > len(pictures):
+            raise SoritesError(f"{cause}. Give `images=` a folder, which may hold links, or `scene='none'`")
+        if lacking:
+            warn(f"{cause}. Their questions will fail")
+        for id, name in lacking.items():
+            wanted = self._images / Path(name.replace("\0", "")).name
+            # If that is there after all, it is a link out of the folder, and must not be read.
+            pictures[id] = Path(os.devnull) if wanted.exists() else wanted
         return lambda item: item.problem(pictures.get(item.id), common)
 
     def _judge(self, item: BenchmarkItem, reply: Reply, verbatim: bool) -> Judgement:

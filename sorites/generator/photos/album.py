@@ -17,7 +17,7 @@ from sorites.generator.tasks.scene.splits import ANY_SPLIT, HASHES, Splits
 from sorites.kb.query.bits import any_bit, bits_of, numbers_in
 from sorites.runtime.files import sha256_of
 from sorites.runtime.pictures import opened_picture
-from sorites.scenes.annotations import AnnotatedPhoto, Mark, read_annotations
+from sorites.scenes.annotations import AnnotatedPhoto, MarkedThing, read_annotations
 from sorites.scenes.relations import Box
 from sorites.scenes.scene import Photo
 
@@ -134,7 +134,7 @@ class Album:
         )
 
     def _shot(self, photo: AnnotatedPhoto, file: str) -> Shot:
-        marks: dict[int, list[Mark]] = defaultdict(list)
+        marks: dict[int, list[MarkedThing]] = defaultdict(list)
         for mark in (each for each in photo.marks if each.label in self._numbers):
             marks[self._numbers[mark.label]].append(mark)
         plain = {number: [it.box for it in found if it.is_plain] for number, found in marks.items()}

@@ -25,7 +25,7 @@ _Fitting = tuple[Collection[str], Collection[Kind]]
 """The keywords, and the kinds of name."""
 
 
-class Completion:
+class Completer:
     def __init__(self, kb: KnowledgeBase, mention: Callable[[str], Json]) -> None:
         self._kb, self._index, self._mention = kb, state_of(kb).index, mention
 

@@ -24,7 +24,7 @@ _List = tuple[Callable[[], Sequence[Any]], Callable[[Any], object]]
 """How to find its items, and how to show one."""
 
 
-class Entities:
+class EntityPages:
     def __init__(self, kb: KnowledgeBase, seconds: float) -> None:
         self._kb, self._state, self._names = kb, state_of(kb), kb.names
         self._entities, self._tree = self._state.index.entities, ClassTree(kb, seconds)
@@ -119,12 +119,12 @@ class Entities:
         return self.by_label({iri for kind in PROPERTIES for iri in self._entities[kind]})
 
     def _facts_about(self, iri: str) -> list[ex.Class | ex.HasValue]:
-        values = (
+        pairs = ((p, it) for p in self._properties() for it in inferred_values(self._state, iri, p))
+        named = (
             ex.HasValue(ex.Role(p), it)
-            for p in self._properties()
-            for it in inferred_values(self._state, iri, p)
+            for p, it in pairs
+            if isinstance(it, Literal) or (isinstance(it, str) and not is_blank(it))
         )
-        named = (it for it in values if not (isinstance(it.value, str) and is_blank(it.value)))
         return [*(ex.Class(each.iri) for each in self._kb[iri].types), *named]
 
     def _fact(self, fact: ex.Class | ex.HasValue) -> Json:

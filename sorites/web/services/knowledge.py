@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from sorites.kb.knowledge_base import KnowledgeBase, state_of
 from sorites.kb.query.sparql.running import serialised
-from sorites.web.services.completion import Completion
-from sorites.web.services.entities import Entities
+from sorites.web.services.completion import Completer
+from sorites.web.services.entities import EntityPages
 from sorites.web.services.listing import Json
 from sorites.web.services.queries import Queries
 
@@ -13,10 +13,10 @@ from sorites.web.services.queries import Queries
 class KnowledgeService:
     def __init__(self, load: Callable[[], KnowledgeBase], seconds: float) -> None:
         kb = load()
-        self.entities = Entities(kb, seconds)
+        self.entities = EntityPages(kb, seconds)
         self.queries, self.completion = (
             Queries(kb, self.entities, seconds),
-            Completion(kb, self.entities.mention),
+            Completer(kb, self.entities.mention),
         )
         self._overview = self.entities.overview() | {"examples": self.queries.examples()}
 

@@ -13,12 +13,12 @@ from sorites.logic.proof_display import as_tree
 from sorites.logic.syntax.printing import manchester
 from sorites.logic.terms import is_blank
 from sorites.logic.vocabulary import Kind
-from sorites.web.services.entities import Entities
+from sorites.web.services.entities import EntityPages
 from sorites.web.services.listing import Json, part_of
 
 
 class Queries:
-    def __init__(self, kb: KnowledgeBase, entities: Entities, seconds: float) -> None:
+    def __init__(self, kb: KnowledgeBase, entities: EntityPages, seconds: float) -> None:
         """A request may put two questions to the reasoner, and must end before its process is stopped."""
         self._kb, self._state, self._entities, self._seconds = kb, state_of(kb), entities, 0.4 * seconds
 

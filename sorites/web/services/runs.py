@@ -190,5 +190,5 @@ def _picture(result: Result, item: BenchmarkItem) -> str | None:
     renderer, folder = result.record.condition.renderer, folder_of(result.benchmark)
     with suppress(SoritesError, NoReplyError), warnings_muted():
         found = opened(folder).picture(item.scene, renderer) if folder else result.benchmark.picture(item)
-        return found and thumbnail_url(found, PICTURE_SIDE)
+        return thumbnail_url(found, PICTURE_SIDE) if found else None
     return None

@@ -29,6 +29,7 @@ def _bytes_held(model):
 
 def test_the_whole_pipeline(cli, pictured, tmp_path, monkeypatch):
     (tmp_path / "tiny.toml").write_text(
+        f'llm = "hf:HuggingFaceTB/SmolLM2-135M-Instruct"\nvlm = "{SMOLVLM}"\n'
         'experts = ["tags"]\npicture_side = 128\nquestions = 2\nepochs = 1\n'
         "max_tokens = 10\nneighbours = 1\nrounds = 1"
     )

@@ -39,7 +39,8 @@ def ways_in(axioms: Iterable[ax.Axiom]) -> dict[ex.Class, list[Way]]:
 def ways_to_a_value(tbox: TBox, role: ex.Role) -> Iterator[RuleHead]:
     """The rules and chains that conclude in the role, or in one beneath it."""
     below = {role, *tbox.role_graph.below(role)}
-    for axiom, rule in (*((each, each) for each in tbox.rules), *tbox.chains.items()):
+    rules: list[tuple[ax.Axiom, sw.Rule]] = [*((each, each) for each in tbox.rules), *tbox.chains.items()]
+    for axiom, rule in rules:
         for atom in (each for each in rule.head if isinstance(each, sw.PropertyAtom)):
             ends = {False: (atom.subject, atom.object), True: (atom.object, atom.subject)}
             yield from (RuleHead(axiom, rule, ends[it]) for it in ends if ex.Role(atom.property, it) in below)

@@ -70,7 +70,7 @@ class WhyNot(Explainer):
             case ex.Some(role, filler) if isinstance(filler, ex.ClassExpression):
                 wanted = world.instances(filler)
                 if len(world.values(number, role)) > max(_MOST_VALUES, wanted.bit_count()):
-                    values = (ex.HasValue(role, world.term(role, each)) for each in numbers_in(wanted))
+                    values = (ex.HasValue(role, str(world.term(role, each))) for each in numbers_in(wanted))
                     return "not-any-such", [self.explain(individual, each) for each in values]
         return None
 
