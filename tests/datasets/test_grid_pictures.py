@@ -13,7 +13,7 @@ from sorites.errors import SoritesError, SoritesWarning
 from sorites.generator import Item, Task, generate
 from sorites.scenes.grid import COLOURS, KITCHEN_KINDS, SHAPES, Cell, Grid, columns_for
 from sorites.scenes.render.sprites.sheets import sprites_of
-from sorites.web.dataset_service import DatasetService
+from sorites.web.services.folders import FolderService
 from tests.scenes.samples import (
     ANIMALS,
     colour_shares,
@@ -208,12 +208,12 @@ def test_a_task_of_grids_is_shown_exported_and_explored(cli, kitchen, tmp_path):
     boxed = [names[each["category_id"]] for file in files for each in file["annotations"]]
     assert len(boxed) == 40 and set(boxed) == set(KITCHEN_KINDS[:2])
 
-    service = DatasetService([dataset])
+    service = FolderService([dataset], None).datasets
     (card, *_), (label, _) = (
-        service.pair(dataset.as_posix(), 0),
+        service.pair(dataset.as_posix(), read_lines(dataset / "questions.jsonl")[0]["id"]),
         read_lines(dataset / "renders/sprites/labels.jsonl"),
     )
-    assert [(it["label"], it["box"]) for it in card["objects"]] == [
+    assert [(it["tag"], it["box"]) for it in card["objects"]] == [
         (it["id"], it["box"]) for it in label["objects"]
     ]
-    assert [it["label"] for it in card["objects"] if it["match"]] == list(card["answer"])
+    assert [it["tag"] for it in card["objects"] if it["match"]] == list(card["answer"])

@@ -109,7 +109,7 @@ def test_records_of_editing_and_links_are_not_asked_about(english_of):
     )
     left_out = {english.names.short(iri).rstrip("/>").rpartition("/")[2] for iri in english.lexicon.left_out}
     assert left_out == {
-        *("contributor", "inScheme", "ticket", "lastModified", "homepage"),
+        *("contributor", "inScheme", "semanticRelation", "ticket", "lastModified", "homepage"),
         *("p22378", "3230", "ann.example"),
     }
 

@@ -20,7 +20,7 @@ from sorites.evaluation.benchmarks.generated import item_of
 from sorites.generator import Item, Task, generate
 from sorites.generator.audit import audit
 from sorites.scenes.scene import Scene, SceneObject
-from sorites.web.dataset_service import DatasetService
+from sorites.web.services.folders import FolderService
 from tests.paths import ROOT
 
 EXAMPLE = ROOT / "examples/chains.py"
@@ -106,9 +106,9 @@ def test_the_example_is_generated_verified_evaluated_and_reported(cli, tmp_path)
             "evaluate", out, "--model", f"{tmp_path}/solver.py:solve", "--scene", "picture", "--out", run
         ).err
     )
-    explorer = DatasetService([out])
+    explorer = FolderService([out], None).datasets
     assert explorer.questions(out.as_posix(), {"depth": "2"}, 0)["total"] > 0
-    assert [each["answer"] for each in explorer.pair(out.as_posix(), 0)] in (
+    assert [each["answer"] for each in explorer.pair(out.as_posix(), "q0")] in (
         [("yes",), ("no",)],
         [("no",), ("yes",)],
     )

@@ -93,7 +93,10 @@ def test_a_building_is_asked_about_its_equipment(made_from, data):
     assert {"AHU", "VAV", "supply", "exhaust"} <= {label.split()[0] for label in labels(made)}
     assert "fed by AHU A1" in asked(made) and not re.search(r"\b(ahu|vav|tags?)\b", english(made))
     # Each box has sensors of its own, and naming one only names the box.
-    assert sum("hasPoint value" in each.condition for each in made.questions) < len(made.questions) / 4
+    points, feeds = (
+        sum(f"{it} value" in q.condition for q in made.questions) for it in ("hasPoint", "isFedBy")
+    )
+    assert points < feeds
 
 
 def test_a_thesaurus_is_asked_about_what_its_concepts_mean(made_from, data):

@@ -20,7 +20,7 @@ FAMILY = """
 :Parent rdfs:subClassOf :Person . :hasChild a owl:ObjectProperty . :age a owl:DatatypeProperty .
 :ann :hasChild :bob ; :age 40 . :bob a :Person .
 """
-_NEVER_WAIT = {"load", "kitchen", "open", "from_rdflib", "from_owlready2"}
+_NEVER_WAIT = {"load", "kitchen", "coco", "open", "from_rdflib", "from_owlready2"}
 _NEVER_WAIT |= {"ontology", "names", "unique_names", "rule_steps"}
 
 

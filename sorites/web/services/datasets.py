@@ -47,7 +47,7 @@ class OpenDataset:
         objects = [
             {
                 "label": label(self.folder.iri(it.name)),
-                "tag": it.id if it.id in self.analyst.tags else None,
+                "tag": it.id if it.id.isdecimal() else None,
                 "box": measured.get(it.key, it.box),
                 "match": it.key in question.matches,
             }
