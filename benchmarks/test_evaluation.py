@@ -4,6 +4,7 @@ import asyncio
 import json
 import multiprocessing
 import time
+from collections import defaultdict
 from itertools import cycle, islice
 
 import pytest
@@ -108,7 +109,7 @@ def test_asking(compare, note, kitchen, tmp_path, monkeypatch, scene):
             start, busy = time.perf_counter(), time.process_time()
             with run.recording(RunRecord("any", "", "", "all")) as log:
                 problems = ((item.id, pose(item)) for item in items)
-                ask_all(problems, answerer, recorder(log, lambda _: None), WORKERS)
+                ask_all(problems, answerer, recorder(log, lambda _: None, defaultdict(list)), WORKERS)
             return time.perf_counter() - start, time.process_time() - busy
 
         load_answerer("openai:any", settings, list)

@@ -27,7 +27,7 @@ LABELS = {"peach": "peach", "redWine": "red wine", "pear": "pear"}
             [("redWine", 0.9, HERE)],
             ["wine glass"],
         ),
-        ([("fork", 0.99, HERE)], [], [("pear", 0.8, HERE)], ["fork", "pear"]),
+        ([("knife", 0.99, HERE)], [], [("pear", 0.8, HERE)], ["knife", "pear"]),
         # The ontology has no mug and no tomato.
         ([("cup", 0.99, HERE)], [("mug", 0.9, HERE)], [], ["cup"]),
         ([("apple", 0.99, HERE)], [("tomato", 0.9, HERE)], [], []),

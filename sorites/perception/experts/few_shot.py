@@ -18,6 +18,8 @@ from sorites.perception.matching.phrases import IN_COCO, SAME_IN_COCO
 from sorites.runtime.cache import Cache, digest
 
 _APART = 0.4
+_FOODS = set(SAME_IN_COCO.values()) - {"knife", "toaster"}
+"""The detector takes a tomato for an apple. But a knife's box may show mostly what it cuts."""
 
 
 class FewShot:
@@ -78,7 +80,7 @@ def reconcile(
         is_over_it = _is_same(guess, match) or (match in sure and inside(box_of(guess), box_of(match)) > 0.7)
         if IN_COCO.get(match.label) == guess.label:
             return is_over_it and match in shown
-        return is_over_it and (match in sure or guess.label in SAME_IN_COCO.values())
+        return is_over_it and (match in sure or guess.label in _FOODS)
 
     kept = [guess for guess in detected if not any(is_replaced(guess, each) for each in matches)]
     return tuple(strongest_first([*(replace(each, label=labels[each.label]) for each in shown), *kept]))
