@@ -41,17 +41,20 @@ def see(cache):
     ).one(path)
 
 
+def true_box(picture, label):
+    return next(each.box for each in labelled_pictures("old")[0][picture] if each.label == label)
+
+
 def test_the_shipped_vectors_are_those_of_todays_sprites():
     assert sprite_prototypes(Dino()).shipped.is_file() and phrase_prototypes(Siglip()).shipped.is_file()
 
 
 def test_objects_and_people_are_where_coco_has_them(data, see):
-    seen, true = (
-        see(data / BAKER, Part.objects, Part.people, detector=DETR),
-        labelled_pictures()[0][data / BAKER],
-    )
+    seen = see(data / BAKER, Part.objects, Part.people, detector=DETR)
     for label, findings in (("knife", seen.objects), ("person", seen.people)):
-        assert any(each.label == label and iou(each.box, true[label][0]) > 0.5 for each in findings)
+        assert any(
+            each.label == label and iou(each.box, true_box(data / BAKER, label)) > 0.5 for each in findings
+        )
     assert {each.label for each in seen.people} == {"person"}
 
 
@@ -79,7 +82,7 @@ def test_text_is_read_where_it_stands(see, tmp_path):
 
 
 def test_an_entity_is_named_only_by_its_own_reference(data, see, tmp_path):
-    true, picture = labelled_pictures()[0][data / SNACK]["bottle"][0], Image.open(data / SNACK)
+    true, picture = true_box(data / SNACK, "bottle"), Image.open(data / SNACK)
     ImageOps.mirror(picture.crop(corners(true, picture.size))).save(tmp_path / "My_Bottle.png")
     Image.open(data / BAKER).save(tmp_path / "Elsewhere.png")
     entities = see(data / SNACK, Part.entities, detector=DETR, references=tmp_path).entities

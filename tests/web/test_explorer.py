@@ -150,6 +150,7 @@ def test_a_class_is_answered_with_classes_and_found_in_the_inferred_tree(page, e
     expect(page.locator(".subclasses .proof")).to_contain_text("Margherita SubClassOf VegetarianPizza")
     expect(page.locator(".superclasses .entity").first).to_have_text("Pizza")
     page.get_by_label("open world").check()
+    expect(page.locator(".proof")).to_have_count(0)
     expect(margherita).to_be_visible()
     assert not re.search(r"`\w+=|--complete", page.inner_text("main"))
     page.get_by_role("link", name="Ontology").click()
