@@ -6,13 +6,15 @@ from matplotlib.figure import Figure
 
 from sorites.evaluation import report
 
+FEWEST = 10
+
 
 def main(out, grade, *named):
     names, runs = zip(*(each.split("=", 1) for each in named), strict=True)
     figure = Figure(figsize=(7, 3.4), layout="constrained")
     axes = figure.subplots()
     for place, (name, result) in enumerate(zip(names, report(*runs, diagnose=0).results, strict=True)):
-        cells = result.breakdowns[grade]
+        cells = {key: it for key, it in result.breakdowns[grade].items() if it.accuracy.n >= FEWEST}
         grades, scores = list(map(int, cells)), [each.accuracy for each in cells.values()]
         errors = [[it.value - it.low for it in scores], [it.high - it.value for it in scores]]
         beside = [each + 0.04 * place for each in grades]
