@@ -21,7 +21,7 @@ plugins:
         python:
           options:
             docstring_style: google
-            filters: ["!^_", "^__(init|getitem|contains|iter)__$"]
+            filters: ["!^_", "!^ontology$", "^__(init|getitem|contains)__$"]
             heading_level: 3
             members_order: source
             merge_init_into_class: true

@@ -99,9 +99,10 @@ class PosedItem:
 class Questions:
     """Item `i` is line `i` of the `questions.jsonl` that `generate` writes from the same arguments.
 
-    >>> item = Questions(seed=1)[0]
-    >>> item.score("Answer: " + ", ".join(item.answer))
-    1.0
+    Examples:
+        >>> item = Questions(seed=1)[0]
+        >>> item.score("Answer: " + ", ".join(item.answer))
+        1.0
     """
 
     # fmt: off

@@ -36,10 +36,11 @@ class ValueList(list[Any]):
 class Entity:
     """A class, property or individual. It follows changes to its knowledge base, and equals its IRI.
 
-    >>> from sorites import KnowledgeBase
-    >>> lemon = KnowledgeBase.kitchen()["lemon"]
-    >>> lemon["hasTaste"], lemon.asserted.types
-    ([sour], [CitrusFruit])
+    Examples:
+        >>> from sorites import KnowledgeBase
+        >>> lemon = KnowledgeBase.kitchen()["lemon"]
+        >>> lemon["hasTaste"], lemon.asserted.types
+        ([sour], [CitrusFruit])
     """
 
     __slots__ = ("_is_inferred", "_kb", "iri")

@@ -66,9 +66,10 @@ class KnowledgeBase:
 
     Threads may share it: each call sees one whole state.
 
-    >>> kb = KnowledgeBase.kitchen()
-    >>> "lemon" in kb.query("Fruit and hasTaste value sour").labels
-    True
+    Examples:
+        >>> kb = KnowledgeBase.kitchen()
+        >>> "lemon" in kb.query("Fruit and hasTaste value sour").labels
+        True
     """
 
     def __init__(
