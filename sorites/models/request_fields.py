@@ -35,10 +35,8 @@ class RequestFields:
     def current(self, cap: int | None = None, more: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """`more` are the fields of one request."""
         with self._lock:
-            fields, name = {**self._fields, **(more or {})}, self._cap_names[0]
-            if not self._sends_schemas:
-                fields.pop(_SCHEMA, None)
-                fields |= {key: value for key, value in self._fields.items() if key == _SCHEMA}
+            own = {key: it for key, it in (more or {}).items() if key != _SCHEMA or self._sends_schemas}
+            fields, name = self._fields | own, self._cap_names[0]
         usual = fields.pop("max_tokens", None)
         return fields | ({name: cap or usual} if cap or usual else {})
 

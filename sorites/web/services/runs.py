@@ -48,12 +48,7 @@ class Runs:
         }
 
     def report(self, runs: list[str]) -> str:
-        def link(**wanted: str) -> str:
-            return "/#runs?" + urlencode(
-                [*(("run", it) for it in runs), ("show", "replies"), *wanted.items()]
-            )
-
-        return as_html(results := self._results(runs), compare(results), link)
+        return _report_page(tuple(runs), tuple(self._results(runs)))
 
     def replies(self, runs: list[str], wanted: Mapping[str, str], page: int) -> Json:
         """`wanted` may name a group of each grouping, an `outcome`, a `cause`, part of an `id`, and so on."""
@@ -74,8 +69,9 @@ class Runs:
             said = [it and {"outcome": it.outcome, "read": it.read} for it in judged]
             return {"id": item.id, "question": item.question, "answer": _answer_of(item), "runs": said}
 
+        listed = fitting()
         counts = {
-            name: Counter(it for row in fitting(name) for it in values(row))
+            name: Counter(it for row in (fitting(name) if name in chosen else listed) for it in values(row))
             for name, values in filters.items()
         }
         facets = {
@@ -83,7 +79,7 @@ class Runs:
             for name, found in counts.items()
             if found or name in chosen
         }
-        return page_of(fitting(), shown, page, _PAGE) | {
+        return page_of(listed, shown, page, _PAGE) | {
             "facets": facets,
             "names": [it.name for it in results],
         }
@@ -122,6 +118,16 @@ class Runs:
 @lru_cache(4)
 def _scored(runs: tuple[Path, ...], dataset: str | Path, _: object) -> Sequence[Result]:
     return report(*runs, dataset=dataset).results
+
+
+@lru_cache(4)
+def _report_page(names: tuple[str, ...], results: tuple[Result, ...]) -> str:
+    """Kept, since the page has it checked and then fetches it."""
+
+    def link(**wanted: str) -> str:
+        return "/#runs?" + urlencode([*(("run", it) for it in names), ("show", "replies"), *wanted.items()])
+
+    return as_html(results, compare(results), link)
 
 
 def _rows(results: Sequence[Result]) -> list[_Row]:

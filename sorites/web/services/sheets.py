@@ -16,7 +16,7 @@ from sorites.answering.protocol import Example
 from sorites.datasets.photographs import PHOTOS
 from sorites.errors import SoritesError
 from sorites.evaluation.benchmarks.benchmark import BenchmarkItem, Outcome
-from sorites.evaluation.benchmarks.generated import DEFAULT_RENDERER, GeneratedBenchmark
+from sorites.evaluation.benchmarks.generated import GeneratedBenchmark
 from sorites.evaluation.conditions import Condition
 from sorites.evaluation.running.runs import RunFolder, RunRecord
 from sorites.models.chat import FinishReason, Reply
@@ -69,14 +69,13 @@ class Sheets:
             raise SoritesError(
                 f"“{person}” has begun this dataset already: go on with that, or choose another name"
             )
-        renderer = [*benchmark.renderers(), DEFAULT_RENDERER][0]
         record = RunRecord(
             person,
             path_from(path, folder),
             benchmark.fingerprint(),
             benchmark.split,
             limit=min(count, len(_one_of_each_pair(benchmark, person))),
-            condition=Condition("picture", renderer) if benchmark.has_scenes else Condition("none"),
+            condition=benchmark.resolve(Condition("picture" if benchmark.has_scenes else "none")),
             by_person=True,
             sorites=__version__,
         )
