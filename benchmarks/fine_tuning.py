@@ -5,43 +5,58 @@ python -m benchmarks.fine_tuning out/tuning
 
 import argparse
 import json
+from functools import partial
 from pathlib import Path
 
 import torch
-from datasets import Dataset
+from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM, AutoTokenizer
-from trl import SFTConfig, SFTTrainer
 
 from sorites import KnowledgeBase
 from sorites.evaluation import export, report, score
 from sorites.generator import generate
-from sorites.models.fitting import best_device, quickest_dtype
+from sorites.models.fitting import Schedule, best_device, fit, quickest_dtype
 from sorites.runtime.progress import map_with_progress
 
 SMALL = {"task": "deduction", "things": 4, "rules": 4, "kinds": "which", "operators": "and,or,not"}
-BATCH, LONGEST_REPLY = 20, 330
+BATCH, LONGEST_REPLY = 30, 330
+UNSCORED = -100
 
 
 def conversations(folder, split, n, depth, seed):
-    generate(KnowledgeBase.kitchen(), folder, n, seed=seed, depth=depth, splits=split, **SMALL)
+    generate(
+        KnowledgeBase.kitchen(), folder, n, seed=seed, depth=depth, splits=split, overwrite=True, **SMALL
+    )
     lines = (export(folder, "chat", pictures=False, overwrite=True) / f"{split}.jsonl").read_bytes()
     return list(map(json.loads, lines.splitlines()))
 
 
 def tune(name, rows, out):
-    pairs = [{"prompt": row["messages"][:-1], "completion": row["messages"][-1:]} for row in rows]
-    settings = SFTConfig(
-        out, num_train_epochs=1, learning_rate=4e-4, warmup_steps=10, per_device_train_batch_size=1,
-        gradient_accumulation_steps=4, gradient_checkpointing=False, use_cpu=best_device().type == "cpu",
-        bf16=quickest_dtype() is torch.bfloat16, save_strategy="no", report_to=[], disable_tqdm=True,
-    )  # fmt: skip
-    trainer = SFTTrainer(
-        AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32),
-        settings,
-        train_dataset=Dataset.from_list(pairs),
-    )
-    trainer.train()
-    trainer.save_model()
+    tokenizer = AutoTokenizer.from_pretrained(name)
+    model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32).to(best_device())
+    model.get_input_embeddings().requires_grad_(False)  # No word is new.
+    chat = partial(tokenizer.apply_chat_template, return_dict=False)
+    wholes = [chat(row["messages"]) for row in rows]
+    starts = [len(chat(row["messages"][:-1], add_generation_prompt=True)) for row in rows]
+
+    def loss_of(places):
+        # Few shapes, since a CPU compiles and keeps a kernel for each.
+        batch = tokenizer.pad({"input_ids": [wholes[at] for at in places]}, pad_to_multiple_of=16)
+        tokens = torch.tensor(batch.input_ids, device=model.device)
+        labels = torch.full_like(tokens, UNSCORED)
+        for row, at in enumerate(places):
+            labels[row, starts[at] : len(wholes[at])] = tokens[row, starts[at] : len(wholes[at])]
+        first = min(starts[at] for at in places) // 16 * 16 - 16
+        with torch.autocast(model.device.type, torch.bfloat16, quickest_dtype() is torch.bfloat16):
+            logits = model(tokens, logits_to_keep=tokens.shape[1] - first, use_cache=False).logits
+            return cross_entropy(logits[:, :-1].flatten(0, 1), labels[:, first + 1 :].flatten())
+
+    weights = {key: it for key, it in model.named_parameters() if it.requires_grad}
+    schedule, checkpoint = Schedule(epochs=1, batch=3, rate=5e-4), out.with_suffix(".checkpoint")
+    fit("Tuning", weights, loss_of, len(rows), schedule, checkpoint, list(map(len, wholes)))
+    tokenizer.save_pretrained(out)
+    model.save_pretrained(out)
+    checkpoint.unlink(missing_ok=True)
 
 
 def replies(name, rows):
@@ -68,8 +83,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--train", type=int, default=1000)
-    parser.add_argument("--test", type=int, default=200)
+    parser.add_argument("--train", type=int, default=3000)
+    parser.add_argument("--test", type=int, default=240)
     given = parser.parse_args()
     test, tuned = given.out / "test", given.out / "model"
     asked = conversations(test, "test", given.test, (1, 4), seed=0)

@@ -1,4 +1,4 @@
-"""MM-Reasoner and its ablations with a frozen VLM, on the 264 real questions that have pictures.
+"""MM-Reasoner and its ablations with a frozen VLM, on real questions that need knowledge.
 
 python -m benchmarks.knowledge_questions out/knowledge.jsonl --hours 3 [--llm openai:NAME --base-url URL]
 
@@ -32,7 +32,9 @@ ROWS = {
     "MM-R°": ("mm-r", 0), "MM-R": ("mm-r", -1),
 }  # fmt: skip
 """Each row's variant, and the round that gives its answer."""
-AT_A_TIME = 8
+AT_A_TIME = 24
+LOOKED_AT = 24
+"""The first so many were read while the prompt was developed, and are left out."""
 
 
 def earned(row, reply):
@@ -98,6 +100,7 @@ def main():
     given = parser.parse_args()
     rows = [json.loads(line) for line in (COCO / "questions_with_images.jsonl").read_bytes().splitlines()]
     Random(0).shuffle(rows)
+    del rows[:LOOKED_AT]
     logged = list(map(json.loads, given.log.read_bytes().splitlines())) if given.log.exists() else []
     deadline, variants = time.monotonic() + 3600 * given.hours, dict.fromkeys(it for it, _ in ROWS.values())
     while time.monotonic() < deadline and (some := rows[len(logged) : given.questions][:AT_A_TIME]):

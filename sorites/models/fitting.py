@@ -16,6 +16,7 @@ from sorites.runtime.files import write_atomically
 from sorites.runtime.progress import progress
 
 SAVE_EVERY_SECONDS = 30.0
+_QUICKLY_SAVED = 10_000_000  # weights. A larger model is saved less often.
 _WARM_UP = 0.1
 _POOLED_BATCHES = 16
 _MOMENTS = ("exp_avg", "exp_avg_sq")
@@ -83,7 +84,9 @@ def fit(
     """
     import torch
 
-    optimiser = torch.optim.AdamW(weights.values(), schedule.rate)
+    # Elsewhere PyTorch's own choice is quick, but on a CPU it is a loop in Python.
+    is_fused = all(each.is_cpu for each in weights.values()) or None
+    optimiser = torch.optim.AdamW(weights.values(), schedule.rate, fused=is_fused)
     per_epoch = ceil(examples / schedule.batch)
     total, first = per_epoch * schedule.epochs, 0
     if checkpoint.exists():
@@ -93,6 +96,7 @@ def fit(
             first = int(state["steps"])
         print(f"{title}: resuming after step {first:,}", file=sys.stderr)
     saved, batches = time.monotonic(), list[list[int]]()
+    interval = SAVE_EVERY_SECONDS * max(1, sum(each.numel() for each in weights.values()) / _QUICKLY_SAVED)
     with progress(title, total, first) as advance:
         for step in range(first, total):
             epoch, place = divmod(step, per_epoch)
@@ -109,7 +113,7 @@ def fit(
             optimiser.param_groups[0]["lr"] = schedule.rate * min(rising, falling, 1)
             optimiser.step()
             advance(1, f"(loss {loss.item():.3f})")
-            if time.monotonic() - saved >= SAVE_EVERY_SECONDS:
+            if time.monotonic() - saved >= interval:
                 state = {f"weight/{name}": each for name, each in weights.items()}
                 save_checkpoint(checkpoint, weights, optimiser, state | {"steps": torch.tensor(step + 1)})
                 saved = time.monotonic()

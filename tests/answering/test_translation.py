@@ -10,6 +10,7 @@ from sorites import KnowledgeBase
 from sorites.answering.symbolic import SymbolicAnswerer
 from sorites.answering.translation.examples import Examples
 from sorites.answering.translation.language import Language
+from sorites.answering.translation.linking import Linker
 from sorites.english.reader import Unreadable
 from sorites.models.chat import ChatModel, FinishReason, Message, ModelSettings, Reply
 from sorites.models.specs import load_model
@@ -68,7 +69,7 @@ def test_a_translation_is_reasoned_over_and_owned_up_to(scripted):
     explained = answerer.ask(Path(), ODD)
     assert (explained.conclusion.answer, explained.read_by) == (("2",), "openai:scripted")
     assert "language model read the question" in explained.doubts[0]
-    assert "hasColor (to Color: red, yellow)" in heard[0][0].text and heard[0][-1].text.endswith(ODD)
+    assert heard[0][-1].text == f"Question: {ODD}\nNames: hasColor value red"
     assert not any(message.image for message in heard[0])
 
 
@@ -88,13 +89,13 @@ def test_a_translation_is_reasoned_over_and_owned_up_to(scripted):
     ],
     ids=lambda value: str(value)[:40],
 )
-def test_a_fault_is_sent_back_once(scripted, reply, fault):
-    answerer, heard = scripted(reply, *3 * [said()], reply, reply)
+def test_a_fault_is_told_and_the_third_ends_it(scripted, reply, fault):
+    answerer, heard = scripted(reply, *3 * [said()], *3 * [reply])
     assert answerer.ask(Path(), ODD).conclusion.answer == ("2",)
-    assert fault in heard[1][-1].text
-    with pytest.raises(Unreadable, match=r"(?s)cannot be read.*no usable translation in two tries"):
+    assert fault in heard[1][-1].text and heard[2] == heard[0]
+    with pytest.raises(Unreadable, match=r"(?s)cannot be read.*3 faulty translations"):
         answerer.ask(Path(), ODD)
-    assert len(heard) == 6
+    assert len(heard) == 7
 
 
 @pytest.mark.parametrize("other", [said("which"), said(subject="Thing")])
@@ -111,6 +112,14 @@ def test_samples_that_differ_in_meaning_are_declined(scripted, other):
         ("Tot up the fruit that isn't red", said(), "leaves out what the question denies"),
         ("Tot up what is red or fruit", said(), "leaves out the question's “or”"),
         ("Might we have four red fruits", said("exists"), "leaves out the number 4"),
+        ("Tot up the cheap fruit that is red", said(), "leaves out “cheap”"),
+        ("Which fruit is ripest and is red", said("which"), "leaves out “.*ripest”"),
+        ("Which fruit has a hard shell and is red", said("which"), "leaves out “has a hard shell”"),
+        (
+            "Tot up the fruit that is not yellow but is red",
+            said(condition="not (hasColor value yellow or hasColor value red)"),
+            "does not deny “red”",
+        ),
     ],
 )
 def test_samples_that_agree_on_a_slip_are_declined(scripted, question, reply, fault):
@@ -133,40 +142,98 @@ def test_greedy_samples_are_given_different_prompts(scripted):
     assert len(set(map(tuple, heard))) == 3
 
 
-def test_the_examples_are_like_the_question_and_fit_the_schema(kitchen):
-    grounder, question = Grounder(kitchen, None), "Name me something sour off a vine"
-    language, examples = (
-        Language(grounder.kb, grounder.reader, question),
-        Examples(grounder.kb, grounder.reader),
+class Asked:
+    def __init__(self, kb):
+        grounder = Grounder(kb, None)
+        self.kb, self.reader = grounder.kb, grounder.reader
+        self.linker = Linker(self.reader.lexicon, self.reader.sense.pictured)
+
+    def language(self, question, wide=False):
+        return Language(self.kb, self.reader, self.linker.link(question), wide)
+
+    def allows(self, question, field, text, wide=False):
+        return bool(re.search(self.language(question, wide).schema()["properties"][field]["pattern"], text))
+
+
+@pytest.fixture(scope="module")
+def in_kitchen(kitchen):
+    return Asked(kitchen)
+
+
+@pytest.fixture(scope="module")
+def in_boxes():
+    return Asked(KnowledgeBase.load(Path(__file__).parents[2] / "benchmarks/nlvr.ttl"))
+
+
+def test_the_examples_are_like_the_question_and_fit_the_schema(in_kitchen):
+    examples, link = Examples(in_kitchen.kb, in_kitchen.reader, in_kitchen.linker), in_kitchen.linker.link
+    shown = " ".join(
+        each.question for each in examples.nearest(link("Name me what is neither red nor sour"), 3)
     )
-    shown = " ".join(each.question for each in examples.nearest(question, 3))
-    assert "sour" in shown and "vine" in shown
-    fields = language.schema()["properties"]
-    for worked in examples.nearest(
-        "red round fruits, neither behind nor at most 20 calories, or exactly two", 30
-    ):
+    assert "neither" in shown
+    for worked in examples.nearest(link("red fruits, neither behind nor at most 20 calories, or two"), 30):
+        language = in_kitchen.language(worked.question, wide=True)
         reply = language.write(worked.reading)
         assert language.write(language.read(reply)) == reply
-        assert all(re.search(fields[name]["pattern"], text) for name, text in json.loads(reply).items()), (
-            reply
-        )
+        assert all(in_kitchen.allows(worked.question, *each, wide=True) for each in json.loads(reply).items())
     for wrong in ("hasColor value sour", "Fruit and", "Crimson", "hasColor red"):
-        assert not re.search(fields["condition"]["pattern"], wrong)
+        assert not in_kitchen.allows("", "condition", wrong, wide=True)
 
 
-def test_the_model_may_decline(scripted):
-    answerer, heard = scripted('{"kind": "cannot"}')
+@pytest.mark.parametrize(
+    ("question", "names"),
+    [
+        ("Any produce that packs vitamin A?", "Produce, isRichIn value vitaminA"),
+        ("Wooden utensils not green in colour", "hasMaterial value wood, Utensil, hasColor value green"),
+        ("What from Asia is orange?", "isNativeTo value asia, {orange}, hasColor value orangeColor"),
+    ],
+)
+def test_the_names_that_a_question_speaks_of(in_kitchen, question, names):
+    assert in_kitchen.language(question).spoken() == names
+
+
+@pytest.mark.parametrize(
+    ("claim", "kinds"),
+    [
+        ("There are precisely two yellow triangles.", ("exactly 2",)),
+        ("More than 2 circles touch a wall.", ("at least 3",)),
+        ("Some box holds exactly three items.", ("exists",)),
+        ("No triangle is blue.", ("exactly 0",)),
+        ("Every box has a circle.", ("all",)),
+        ("There is a box in which all items are blue.", ("exists",)),
+        ("Of all the circles, which are blue?", ("which",)),
+    ],
+)
+def test_the_words_before_the_first_noun_settle_the_kind(in_boxes, claim, kinds):
+    assert in_boxes.linker.link(claim).kinds == kinds
+
+
+def test_a_model_can_write_only_what_the_question_may_mean(in_boxes):
+    claim, meant = "A box has at least two black circles.", "contains min 2 (Circle and hasColor value black)"
+    assert in_boxes.allows(claim, "condition", meant)
+    for right, wrong in (("black", "blue"), ("min", "max"), ("2", "3"), ("Circle", "not Circle")):
+        assert not in_boxes.allows(claim, "condition", meant.replace(right, wrong))
+    assert not in_boxes.allows(claim, "condition", "hasColor value black and contains min 2 Circle")
+
+
+def test_a_question_in_other_words_is_offered_every_name(scripted):
+    answerer, heard = scripted(*3 * [said("which")])
+    assert answerer.ask(Path(), "Which fruit looks like a fire engine?").conclusion.answer == ("apple",)
+    assert "hasColor (to Color: red, yellow)" in heard[0][0].text
+
+
+def test_the_model_may_decline_once_it_has_seen_every_name(scripted):
+    answerer, heard = scripted(*2 * ['{"kind": "cannot"}'])
     with pytest.raises(Unreadable, match="cannot express the question"):
-        answerer.ask(Path(), "who took this photo")
-    assert len(heard) == 1
+        answerer.ask(Path(), ODD)
+    assert ["knife" in each[0].text.partition("Question:")[0] for each in heard] == [False, True]
 
 
 @pytest.mark.slow
 @pytest.mark.needs("torch", "transformers", "llguidance")
 def test_a_real_model_is_held_to_the_ontologys_grammar(orchard):
     """With no instructions at all, it could not know the names."""
-    grounder = Grounder(orchard, None)
-    schema = Language(grounder.kb, grounder.reader, "").schema()
+    schema = Asked(orchard).language("Which fruit is red or yellow?").schema()
     model = load_model("hf:HuggingFaceTB/SmolLM2-135M-Instruct", ModelSettings(0.5, max_tokens=60, seed=0))
     replies = model.sample([Message("user", "Write a poem.", reply_schema=schema)], range(3))
     whole = [json.loads(each.text) for each in replies if each.finish is FinishReason.COMPLETE]

@@ -1,9 +1,15 @@
 """The examples for prompts that have no neighbours to show. They are model-written."""
 
+import re
+
 from sorites.answering.mm_reasoner.prompts import Case, Worked, notes_on
 from sorites.perception.description import Description, Finding
 
 _Thing = tuple[str, float, float, float, float]
+_FORMS = (
+    re.compile(r"(?i)\bhow many\b"),
+    re.compile(r"(?i)^(is|are|do|does|can|has|have|was|were)\b(?!.* or )"),
+)
 
 _EXAMPLES: tuple[tuple[str, tuple[_Thing, ...], tuple[str, ...], str, str, str], ...] = (
     (
@@ -41,7 +47,8 @@ _EXAMPLES: tuple[tuple[str, tuple[_Thing, ...], tuple[str, ...], str, str, str],
 )
 
 
-def fixed_examples(boxes: bool, caption_only: bool = False) -> list[Worked]:
+def fixed_examples(asked: str, boxes: bool, caption_only: bool = False) -> list[Worked]:
+    """Those of the question's form come first: a small model that is shown a count answers with a number."""
     worked = []
     for caption, things, writing, question, rationale, answer in _EXAMPLES:
         seen = Description(captions=(Finding(caption, 1.0),))
@@ -51,4 +58,10 @@ def fixed_examples(boxes: bool, caption_only: bool = False) -> list[Worked]:
                 text=tuple(Finding(line, 0.9) for line in writing),
             )
         worked.append(Worked(Case(notes_on(seen, boxes), question), rationale, answer))
-    return worked
+    return sorted(
+        worked, key=lambda each: [_form_of(each.case.question) != it for it in (_form_of(asked), None)]
+    )
+
+
+def _form_of(question: str) -> re.Pattern[str] | None:
+    return next((form for form in _FORMS if form.search(question)), None)

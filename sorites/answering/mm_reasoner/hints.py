@@ -46,8 +46,10 @@ class Hinter:
         knower: KbHinter | None,
     ) -> None:
         self.settings, self.sight, self.thinker, self.knower = settings, sight, thinker, knower
-        self.fixed = fixed_examples(settings.boxes, settings.parts.description == "caption")
         self._lock = Lock()
+
+    def fixed(self, question: str) -> list[Worked]:
+        return fixed_examples(question, self.settings.boxes, self.settings.parts.description == "caption")
 
     def brief(self, problem: Problem) -> Briefing:
         if problem.image is None:
@@ -73,7 +75,7 @@ class Hinter:
             return Hints([case.knowledge or case.notes])
         prompt, thoughts = self.thinker.think(
             lambda shown: llm_prompt(case, shown, settings.boxes, candidates, refuted),
-            (self.fixed if examples is None else examples)[: settings.neighbours],
+            (self.fixed(case.question) if examples is None else examples)[: settings.neighbours],
             range(pipeline * settings.hints, (pipeline + 1) * settings.hints),
             round,
         )

@@ -137,7 +137,7 @@ class MMReasoner(Answerer):
             hints = self._hinter.hints(self._hinter.brief(example.problem).case, pipeline)
             text = vlm_prompt(example.problem, hints.texts[instance])
             shots.append((Query(example.problem.image, text), example.answer))
-        for worked in () if shots else self._hinter.fixed[: self.shots]:
+        for worked in () if shots else self._hinter.fixed(problem.question)[: self.shots]:
             hint = worked.rationale if self._hinter.thinker or self._hinter.knower else worked.case.notes
             shots.append(
                 (Query(None, vlm_prompt(Problem(worked.case.question, "open"), hint)), worked.answer)

@@ -1,86 +1,153 @@
 """Plain signs that a translation says less, or more, than its question. Samples can agree on such a slip."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from sorites.answering.meanings import stems_of
+from sorites.answering.translation.linking import Linked, Mention
+from sorites.answering.translation.wording import DENIALS, bounds_in, root_of
 from sorites.english.lexicon import Lexicon
 from sorites.english.reader import Reading
+from sorites.english.tokens import tokenize
 from sorites.logic import expressions as ex
+from sorites.logic.namespaces import PRESENT
 from sorites.logic.signature import signature
 from sorites.logic.terms import Literal
-
-_DENIALS = {"not", "no", "none", "neither", "nor", "never", "without", "non", "t"}  # The last is of "isn't".
-_LONGEST_NAME = 6
-
-
-class Fidelity:
-    def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._named = lexicon, defaultdict[tuple[str, ...], set[str]](set)
-        for iri in (*lexicon.names, *lexicon.nouns):
-            for words in (lexicon.label(iri), *lexicon.synonyms(iri)):
-                self._named[stems_of(words)].add(iri)
-
-    def faults(self, question: str, reading: Reading, shown: Iterable[Reading]) -> Iterator[str]:
-        """`shown` are the examples in the prompt."""
-        words, parts, used = stems_of(question), _parts(reading), _names(reading)
-        mentions, covered = dict(self._mentions(words)), self._implied_by(used)
-        spoken = {word for iri in used for word in self._words_of(iri)}
-        for mention, iris in mentions.items():
-            if covered.isdisjoint(iris) and not spoken.issuperset(mention):
-                yield f"it leaves out “{' '.join(mention)}”"
-        mentioned = {it for iris in mentions.values() for it in iris}
-        copied = {it for each in shown for it in _names(each)} & used & self._lexicon.names.keys()
-        for iri in sorted(copied - mentioned):
-            if set(words).isdisjoint(self._words_of(iri)):
-                yield f"the question does not speak of “{self._lexicon.label(iri)}”"
-        is_negative = reading.how_many[1] is not None or any(isinstance(it, _NEGATIVE) for it in parts)
-        if not (is_negative or _DENIALS.isdisjoint(words)):
-            yield "it leaves out what the question denies"
-        if "or" in words and not (is_negative or any(isinstance(it, ex.Or | ex.OneOf) for it in parts)):
-            yield "it leaves out the question's “or”"
-        # "More than 2" is at least 3, and "one" is often no number at all.
-        numbers = {number + step for number in _numbers(reading) for step in (-1, 0, 1)}
-        for word in words:
-            if word.isdecimal() and int(word) not in (1, *numbers) and word not in spoken:
-                yield f"it leaves out the number {word}"
-
-    def _mentions(self, words: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], set[str]]]:
-        """The longest name at each place, with all that it may name."""
-        at = 0
-        while at < len(words):
-            spans = (words[at : at + length] for length in range(_LONGEST_NAME, 0, -1))
-            if found := next(filter(self._named.__contains__, spans), ()):
-                yield found, self._named[found]
-            at += len(found) or 1
-
-    def _implied_by(self, used: set[str]) -> set[str]:
-        """ "A food that is a fruit" needs no `Food`, nor "a green colour" a `Colour`."""
-        outline = self._lexicon.outline
-        above = (outline.ancestors(it) if it in self._lexicon.nouns else outline.types(it) for it in used)
-        return used.union(*above, *(outline.range(ex.Role(it)) for it in used))
-
-    def _words_of(self, iri: str) -> tuple[str, ...]:
-        return stems_of(" ".join([self._lexicon.label(iri), *self._lexicon.outline.words(iri)]))
-
 
 _NEGATIVE = ex.Not | ex.Only | ex.Max | ex.Exactly
 
 
-def _parts(reading: Reading) -> list[object]:
-    return list(ex.walk(ex.And((reading.subject, reading.condition))))
+class Fidelity:
+    def __init__(self, lexicon: Lexicon, question: Linked, reading: Reading) -> None:
+        self._lexicon, self._question, self._reading = lexicon, question, reading
+        self._whole = ex.And((reading.subject, reading.condition))
+        self._parts, self._used = list(ex.walk(self._whole)), _names(self._whole)
+        self._mentioned = {iri for each in question.mentions for iri in each.iris}
+        self._is_negative = reading.how_many[1] is not None or any(
+            isinstance(it, _NEGATIVE) for it in self._parts
+        )
+
+    def faults(self, shown: Iterable[Reading]) -> list[str]:
+        """`shown` are the examples in the prompt."""
+        checks = (
+            self._of_names(),
+            self._of_phrases(),
+            self._of_copies(shown),
+            self._of_logic(),
+            self._of_numbers(),
+        )
+        return list(dict.fromkeys(fault for check in checks for fault in check))
+
+    def _of_names(self) -> Iterator[str]:
+        covered, spoken = self._implied_by(self._used), self._roots_of(self._used)
+        for mention in self._question.mentions:
+            if covered.isdisjoint(mention.iris) and not spoken.issuperset(
+                map(root_of, mention.words.split())
+            ):
+                yield f"it leaves out “{mention.words}”"
+
+    def _of_phrases(self) -> Iterator[str]:
+        """A phrase in other words than the ontology's needs a name that the rest does not account for."""
+        question, phrases = self._question, self._question.phrases
+        valued = {role for role, values in question.values.items() if values}
+        spare = len(self._used - self._implied_by(self._mentioned) - valued - {PRESENT, ex.THING.iri})
+        unlinked = [each for each in phrases if each.is_unlinked][spare:]
+        bare = [each for each in phrases if each.roles and not (each.mentions or each.unknown)]
+        for phrase in (*unlinked, *(each for each in bare if self._used.isdisjoint(each.roles))):
+            yield f"it leaves out “{' '.join(phrase.words)}”"
+
+    def _of_copies(self, shown: Iterable[Reading]) -> Iterator[str]:
+        copied = {it for each in shown for it in _names(ex.And((each.subject, each.condition)))}
+        for iri in sorted(copied & self._used & self._lexicon.names.keys() - self._mentioned):
+            if self._roots_of([iri]).isdisjoint(map(root_of, self._question.words)):
+                yield f"the question does not speak of “{self._lexicon.label(iri)}”"
+
+    def _of_logic(self) -> Iterator[str]:
+        words, mentions = self._question.words, self._question.mentions
+        if not self._is_negative:
+            if not DENIALS.isdisjoint(words):
+                yield "it leaves out what the question denies"
+            if "or" in words and not any(isinstance(it, ex.Or | ex.OneOf | ex.Min) for it in self._parts):
+                yield from ["it leaves out the question's “or”"] * (self._reading.how_many[0] == 1)
+        if self._reading.kind == "all" or self._reading.how_many[1] is not None:
+            return
+        signs = set(_signs(self._whole, True))
+        for mention in mentions if any(each.is_denied for each in mentions) else ():
+            if {is_affirmed for iri, is_affirmed in signs if iri in mention.iris} == {mention.is_denied}:
+                yield f"the question {'denies' if mention.is_denied else 'does not deny'} “{mention.words}”"
+
+    def _of_numbers(self) -> Iterator[str]:
+        numbers = [it for it in self._reading.how_many if it is not None]
+        numbers += [number for part in self._parts for number in _numbers(part)]
+        named = {word for each in self._question.mentions for word in each.words.split()}
+        for fewest, most in bounds_in(self._question.words):
+            if (
+                not _is_among(number := fewest if most is None else most, numbers)
+                and str(number) not in named
+            ):
+                yield f"it leaves out the number {number}"
+        for mention in (each for each in self._question.mentions if each.bounds):
+            if not self._counts(mention):
+                yield f"it must count “{mention.words}”"
+
+    def _counts(self, mention: Mention) -> bool:
+        """ "A box with three circles" is not three boxes with a circle."""
+        fewest, most = mention.bounds[0]
+        number, how_many = fewest if most is None else most, self._reading.how_many
+        counted = [
+            (*(iri for iri, _ in _signs(it.filler, True)), *self._lexicon.outline.range(it.role))
+            for it in self._parts
+            if isinstance(it, ex.Cardinality) and _is_among(number, [it.count])
+        ]
+        if how_many in mention.bounds or self._reading.kind != "exists":
+            counted.append(tuple(iri for iri, _ in _signs(self._whole, True)))
+        if mention.bounds == ((1, None),):
+            counted.append(tuple(self._used))
+        return any(not self._implied_by(each).isdisjoint(mention.iris) for each in counted)
+
+    def _implied_by(self, used: Iterable[str]) -> set[str]:
+        """ "A food that is a fruit" needs no `Food`, nor "a green colour" a `Colour`."""
+        outline, nouns = self._lexicon.outline, self._lexicon.nouns
+        return {
+            implied
+            for iri in used
+            for implied in (
+                iri,
+                *(outline.ancestors(iri) if iri in nouns else outline.types(iri)),
+                *outline.range(ex.Role(iri)),
+            )
+        }
+
+    def _roots_of(self, iris: Iterable[str]) -> set[str]:
+        texts = (it for iri in iris for it in (self._lexicon.label(iri), *self._lexicon.outline.words(iri)))
+        return set(map(root_of, tokenize(" ".join(texts))))
 
 
-def _names(reading: Reading) -> set[str]:
-    return {iri for _, iri in signature((reading.subject, reading.condition))}
+def _names(expression: ex.ClassExpression) -> set[str]:
+    return {iri for _, iri in signature((expression,))}
 
 
-def _numbers(reading: Reading) -> Iterator[int]:
-    yield from (it for it in reading.how_many if it is not None)
-    for part in _parts(reading):
-        if isinstance(part, ex.Cardinality):
-            yield part.count
-        literals = [part.value] if isinstance(part, ex.HasValue) else []
-        literals += [value for _, value in part.facets] if isinstance(part, ex.Faceted) else []
-        for literal in (it for it in literals if isinstance(it, Literal)):
-            yield from (int(word) for word in stems_of(literal.lexical) if word.isdecimal())
+def _signs(expression: ex.Filler, is_affirmed: bool) -> Iterator[tuple[str, bool]]:
+    """The names that are said of the thing itself, and whether each is affirmed."""
+    match expression:
+        case ex.And(operands) | ex.Or(operands):
+            for operand in operands:
+                yield from _signs(operand, is_affirmed)
+        case ex.Not(operand):
+            yield from _signs(operand, not is_affirmed)
+        case ex.OneOf(individuals):
+            yield from ((iri, is_affirmed) for iri in individuals)
+        case ex.Class(iri) | ex.HasValue(_, str(iri)):
+            yield iri, is_affirmed
+
+
+def _numbers(part: object) -> Iterator[int]:
+    if isinstance(part, ex.Cardinality):
+        yield part.count
+    literals = [part.value] if isinstance(part, ex.HasValue) else []
+    literals += [value for _, value in part.facets] if isinstance(part, ex.Faceted) else []
+    for literal in (it for it in literals if isinstance(it, Literal)):
+        yield from (int(word) for word in literal.lexical.replace(".", " ").split() if word.isdecimal())
+
+
+def _is_among(number: int, numbers: Iterable[int]) -> bool:
+    """ "At most 2" may be written as not at least 3."""
+    return any(abs(number - each) <= 1 for each in numbers)

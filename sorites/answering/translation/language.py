@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from sorites.answering.meanings import stems_of
+from sorites.answering.translation.linking import Linked
+from sorites.answering.translation.wording import bounds_in, root_of
 from sorites.english.reader import Reading
 from sorites.english.reader.everyday.reader import EverydayReader
+from sorites.english.tokens import tokenize
 from sorites.errors import SoritesError
 from sorites.kb.knowledge_base import KnowledgeBase
 from sorites.logic import expressions as ex
@@ -35,19 +37,37 @@ _BOUND = "(<|<=|>|>=) -?[0-9]+([.][0-9]+)?"
 
 
 class Language:
-    """Of a large ontology, it has the names that share most words with the question."""
+    """It has only the names that the question speaks of, unless it is `wide`.
 
-    def __init__(self, kb: KnowledgeBase, reader: EverydayReader, question: str) -> None:
+    A wide one has all of them or, of a large ontology, those that share most words with the question.
+    """
+
+    def __init__(self, kb: KnowledgeBase, reader: EverydayReader, question: Linked, wide: bool) -> None:
         lexicon, self._pictured = reader.lexicon, reader.sense.pictured
         self._kb, self._outline, self._short = kb, lexicon.outline, kb.names.short
-        asked, self._names = set(stems_of(question)), dict[Kind, list[str]]()
+        self._question, self.is_wide = question, wide
+        spoken = [*(iri for each in question.mentions for iri in each.iris), *question.values]
+        asked, self._names = set(map(root_of, question.words)), dict[Kind, list[str]]()
         for kind in _TITLES:
-            names = sorted(
-                {it for it in kb.ontology.entities(kind) if not is_blank(it)} - {PRESENT, *OPPOSITE}
-            )
-            if len(names) > _MOST_NAMES:
-                names.sort(key=lambda iri: -len(asked.intersection(stems_of(lexicon.label(iri)))))
-            self._names[kind] = names[:_MOST_NAMES]
+            every = kb.ontology.entities(kind)
+            names = sorted(it for it in every if not is_blank(it)) if wide else dict.fromkeys(spoken)
+            kept = [it for it in names if it in every and it not in (PRESENT, *OPPOSITE)]
+            if len(kept) > _MOST_NAMES:
+                kept.sort(key=lambda it: -len(asked & set(map(root_of, tokenize(lexicon.label(it))))))
+            self._names[kind] = kept[:_MOST_NAMES]
+
+    def spoken(self) -> str:
+        """The names that the question speaks of, in its own order, and each value with its property."""
+        values, short = self._question.values, self._short
+        entries = []
+        for phrase in self._question.phrases:
+            entries += [short(role) for role in phrase.roles if values.get(role) == []]
+            for iri in phrase.iris:
+                entries += [f"{short(role)} value {short(iri)}" for role in values if iri in values[role]]
+                entries += [short(iri)] * (iri in self._names[Kind.CLASS])
+                entries += [f"{{{short(iri)}}}"] * (iri in self._things(wide=False))
+        entries += [short(role) for role in values if not values[role]]
+        return ", ".join(dict.fromkeys(entries))
 
     def vocabulary(self) -> Iterator[str]:
         """A property's values are listed with the first property that takes them, if they are few."""
@@ -64,31 +84,46 @@ class Language:
 
     def schema(self) -> dict[str, Any]:
         """A pattern cannot match brackets in pairs, so that much is left to the parser."""
-        names, either = self._names, self._either
-        roles, individual = [*names[Kind.OBJECT_PROPERTY], *OPPOSITE], either(names[Kind.INDIVIDUAL])
-        atoms = [either([*names[Kind.CLASS], PRESENT, ex.THING.iri])]
-        if names[Kind.INDIVIDUAL]:
-            unlisted = either(it for it in roles if not self._values(it))
-            atoms += [
-                rf"\{{{individual}(, {individual})*\}}",
-                f"({unlisted}|inverse {either(roles)}) value {individual}",
-            ]
-            atoms += [
-                f"{either([it])} value {either(values)}" for it in roles if (values := self._values(it))
-            ]
-        if data := names[Kind.DATA_PROPERTY]:
-            atoms.append(
-                rf"{either(data)} (value {_LITERAL}|some xsd:(decimal|integer)\[{_BOUND}(, {_BOUND})?\])"
-            )
-        opening = rf"not |\(|(inverse )?{either(roles)} (some|only|(min|max|exactly) [0-9]+) "
-        clause = rf"({opening})*({'|'.join(atoms)})\)*"
-        expression = {"type": "string", "pattern": f"^{clause}( (and|or) {clause})*$"}
+        openings = [r"\(", *["not "] * (self.is_wide or self._question.may_deny)]
+        # Left to itself, a small model may repeat a clause until it runs out of tokens.
+        more = "*" if self.is_wide else f"{{0,{len(self._question.mentions) + len(self._question.values)}}}"
+
+        def series(openings: list[str], atoms: list[str]) -> str:
+            clause = rf"({'|'.join(openings)})*({'|'.join(atoms)})\)*"
+            return f"{clause}( (and|or) {clause}){more}"
+
+        pattern = series([*openings, *self._restrictions(None)], self._atoms(None))
+        topic = None if self.is_wide else self._question.topic
+        if self._atoms(topic) != self._atoms(None):
+            # What cannot be said of the topic, such as a colour of a box, must be inside a restriction.
+            inner = [each + pattern for each in self._restrictions(topic)]
+            pattern = series(openings, [*inner, *self._atoms(topic)])
+        expression = {"type": "string", "pattern": f"^{pattern}$"}
         fields = {
-            "kind": {"type": "string", "pattern": f"^({_KINDS}|cannot)$"},
+            "kind": {"type": "string", "pattern": f"^({'|'.join(self._question.kinds)}|cannot)$"},
             "subject": expression,
             "condition": expression,
         }
         return {"type": "object", "properties": fields, "required": [*fields], "additionalProperties": False}
+
+    def _atoms(self, topic: str | None) -> list[str]:
+        names, either, things = self._names, self._either, self._things(self.is_wide)
+        classes = [it for it in names[Kind.CLASS] if self._is_akin(topic, [it])]
+        atoms = [either([*classes, ex.THING.iri, *[PRESENT] * self.is_wide])]
+        atoms += [rf"\{{{either(things)}(, {either(things)})*\}}"] * bool(things)
+        listed = {
+            it: self._values(it) if self.is_wide else self._question.values[it] for it in self._roles(topic)
+        }
+        atoms += [f"{either([role])} value {either(values)}" for role, values in listed.items() if values]
+        if things and (roles := self._roles(None)):
+            atoms.append(f"inverse {either(roles)} value {either(things)}")
+        if things and self.is_wide:
+            atoms.append(f"{either(it for it in listed if not listed[it])} value {either(things)}")
+        if data := names[Kind.DATA_PROPERTY]:
+            atoms.append(
+                rf"{either(data)} (value {_LITERAL}|some xsd:(decimal|integer)\[{_BOUND}(, {_BOUND})?\])"
+            )
+        return atoms
 
     def write(self, reading: Reading) -> str:
         subject, condition = (
@@ -123,6 +158,39 @@ class Language:
             None if kind[1] == "at least" else int(kind[2]),
         )
         return Reading("exists", FORM, parts[0], parts[1], how_many)
+
+    def _things(self, wide: bool) -> list[str]:
+        """The individuals that may stand alone, and not only as a property's value."""
+        values = {it for each in self._question.values.values() for it in each} - self._pictured
+        return [it for it in self._names[Kind.INDIVIDUAL] if wide or it not in values]
+
+    def _roles(self, topic: str | None, inverse: bool = False) -> list[str]:
+        places = [it for it in OPPOSITE if self.is_wide or it in self._question.values]
+        roles = (*self._names[Kind.OBJECT_PROPERTY], *places)
+        return [it for it in roles if self._is_akin(topic, self._outline.range(ex.Role(it, not inverse)))]
+
+    def _is_akin(self, topic: str | None, classes: list[str]) -> bool:
+        ancestors = self._outline.ancestors
+        return not (topic and classes) or not set(ancestors(topic)).isdisjoint(ancestors(classes[0]))
+
+    def _restrictions(self, topic: str | None) -> Iterator[str]:
+        """How one may begin. A count is one of the question's own."""
+        quantifiers = ["some", *["only"] * (self.is_wide or self._question.may_say_only)]
+        quantifiers += ["(min|max|exactly) [0-9]+"] * self.is_wide
+        for fewest, most in self._question.counts:
+            bound = "min" if most is None else "exactly" if fewest == most else "max"
+            quantifiers.append(f"{bound} {fewest if most is None else most}")
+        for inverse in (False, True):
+            if roles := list(filter(self._may_restrict, self._roles(topic, inverse))):
+                yield f"{'inverse ' * inverse}{self._either(roles)} ({'|'.join(dict.fromkeys(quantifiers))}) "
+
+    def _may_restrict(self, role: str) -> bool:
+        """Where a colour or the like is named, `value` is all that its property needs."""
+        if self.is_wide or not (self._question.values[role] and self._values(role)):
+            return True
+        return (
+            "only" in self._question.words and not bounds_in(self._question.words)
+        ) or self._outline.range(ex.Role(role))[0] in self._names[Kind.CLASS]
 
     def _values(self, role: str) -> list[str]:
         """Its range's members, such as the colours. Empty if they are many, or things that pictures show."""

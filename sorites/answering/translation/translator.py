@@ -1,12 +1,15 @@
 """Sampling translations, and accepting one only if they all mean the same."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import count, islice
 
 from sorites.answering.translation.examples import Examples, Translated
 from sorites.answering.translation.fidelity import Fidelity
 from sorites.answering.translation.language import Language
+from sorites.answering.translation.linking import Linked, Linker
 from sorites.english.reader import Reading, Unreadable
 from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.errors import SoritesError
@@ -23,12 +26,11 @@ Reply with one JSON object that has "kind", "subject" and "condition".
 - Use and, or, not, some, only, value, min, max, exactly and inverse. One individual alone is {{name}}. \
 Text goes in `backticks`.
 - Places are {places}, each with value or some. What is missing from the picture is not {present}.
-- Use no names but those below. If they cannot say all that the question says, "kind" is "cannot".
+- "Names" are those that the question speaks of. Use no others{but}. If they cannot say all that the \
+question says, "kind" is "cannot"."""
+REPAIR = "An earlier reply could not be used, because: {fault}"
 
-{vocabulary}"""
-REPAIR = "That cannot be used: {fault}\nReply with the corrected JSON object alone."
-
-_SAMPLES, _EXAMPLES = 3, 5
+_SAMPLES, _RETRIES, _EXAMPLES = 3, 2, 5
 _SAMPLING = {"temperature": 0.5, "max_tokens": 200}
 
 
@@ -38,69 +40,82 @@ def for_translation(settings: ModelSettings) -> ModelSettings:
     return replace(settings, **defaults, optional=settings.optional.union(defaults))  # type: ignore[arg-type]
 
 
+class _Inexpressible(Unreadable):
+    pass
+
+
 class QuestionTranslator:
     def __init__(self, model: ChatModel, kb: KnowledgeBase, reader: EverydayReader, is_greedy: bool) -> None:
         self._model, self._kb, self._reader, self._is_greedy = model, kb, reader, is_greedy
 
     def translate(self, question: str) -> Reading:
-        first = next(samples := self._samples(question))
-        for other in samples:
+        """A small model invents conditions, so it is offered no more names than the question may need."""
+        linked = self._linker.link(question)
+        if linked.is_whole:
+            with suppress(_Inexpressible):
+                return self._agreed(self._samples(question, linked, wide=False))
+        return self._agreed(self._samples(question, linked, wide=True))
+
+    def _agreed(self, samples: Iterator[Reading]) -> Reading:
+        first = next(samples)
+        for other in islice(samples, _SAMPLES - 1):
             if self._reader.meaning_of(other) != self._reader.meaning_of(first):
                 raise Unreadable(f"the language model's translations disagree:\n  {first}\n  {other}")
         return first
 
-    def _samples(self, question: str) -> Iterator[Reading]:
-        language = Language(self._kb, self._reader, question)
-        shown = self._examples.nearest(question, _EXAMPLES)
-
-        def checked(reply: Reply) -> Reading | None:
-            if reply.finish is not FinishReason.COMPLETE:
-                raise SoritesError(f"the reply was {reply.finish}")
-            if reading := language.read(reply.text):
-                slips = self._fidelity.faults(question, reading, [each.reading for each in shown])
-                if fault := self._reader.objection(reading) or "; ".join(slips):
-                    raise SoritesError(fault)
-            return reading
-
-        for draw in range(_SAMPLES):
+    def _samples(self, question: str, linked: Linked, wide: bool) -> Iterator[Reading]:
+        """The model is told a reply's fault. It is not shown the reply again, which it would copy."""
+        language = Language(self._kb, self._reader, linked, wide)
+        shown, faults, note = self._examples.nearest(linked, _EXAMPLES), 0, ""
+        for draw in count():
             # With no temperature, only another prompt can make another sample.
             turned = [*shown[draw:], *shown[:draw]] if self._is_greedy else shown
-            yield self._sample(self._conversation(question, language, turned), draw, checked)
-
-    def _sample(
-        self, messages: list[Message], draw: int, checked: Callable[[Reply], Reading | None]
-    ) -> Reading:
-        """A faulty reply is sent back once, with its fault."""
-        for _ in range(2):
-            (reply,) = self._model.sample(messages, [draw])
+            (reply,) = self._model.sample(self._conversation(question, language, turned, note), [draw])
             try:
-                reading = checked(reply)
-            except SoritesError as error:
-                fault = str(error)
-                repair = replace(messages[-1], text=REPAIR.format(fault=fault))
-                messages = [*messages, Message("assistant", reply.text), repair]
+                reading, note = self._checked(reply, language, linked, shown), ""
+            except SoritesError as fault:
+                if (faults := faults + 1) > _RETRIES:
+                    raise Unreadable(
+                        f"the language model gave {faults} faulty translations. The last: {fault}"
+                    ) from None
+                note = REPAIR.format(fault=fault)
                 continue
             if reading is None:
-                raise Unreadable("the language model finds that the ontology cannot express the question")
-            return reading
-        raise Unreadable(f"the language model gave no usable translation in two tries. The last: {fault}")
+                raise _Inexpressible("the language model finds that the ontology cannot express the question")
+            yield reading
 
-    def _conversation(self, question: str, language: Language, shown: Sequence[Translated]) -> list[Message]:
+    def _checked(
+        self, reply: Reply, language: Language, linked: Linked, shown: Sequence[Translated]
+    ) -> Reading | None:
+        if reply.finish is not FinishReason.COMPLETE:
+            raise SoritesError(f"the reply was {reply.finish}")
+        if reading := language.read(reply.text):
+            slips = Fidelity(self._reader.lexicon, linked, reading).faults(each.reading for each in shown)
+            if fault := self._reader.objection(reading) or "; ".join(slips):
+                raise SoritesError(fault)
+        return reading
+
+    def _conversation(
+        self, question: str, language: Language, shown: Sequence[Translated], note: str
+    ) -> list[Message]:
         short, messages = self._kb.names.short, []
-        places, vocabulary = ", ".join(map(short, OPPOSITE)), "\n".join(language.vocabulary())
-        text = INSTRUCTIONS.format(places=places, present=short(PRESENT), vocabulary=vocabulary) + "\n\n"
+        places, but = ", ".join(map(short, OPPOSITE)), " but those below" * language.is_wide
+        lines = [INSTRUCTIONS.format(places=places, present=short(PRESENT), but=but), ""]
+        lines += [*language.vocabulary(), ""] if language.is_wide else []
         for asked, reading in shown:
+            names = Language(self._kb, self._reader, self._linker.link(asked), wide=False).spoken()
             messages += [
-                Message("user", f"{text}Question: {asked}"),
+                Message("user", "\n".join([*lines, f"Question: {asked}", f"Names: {names}"])),
                 Message("assistant", language.write(reading)),
             ]
-            text = ""
-        return [*messages, Message("user", f"{text}Question: {question}", reply_schema=language.schema())]
+            lines = []
+        lines += [f"Question: {question}", f"Names: {language.spoken()}", *filter(None, [note])]
+        return [*messages, Message("user", "\n".join(lines), reply_schema=language.schema())]
+
+    @cached_property
+    def _linker(self) -> Linker:
+        return Linker(self._reader.lexicon, self._reader.sense.pictured)
 
     @cached_property
     def _examples(self) -> Examples:
-        return Examples(self._kb, self._reader)
-
-    @cached_property
-    def _fidelity(self) -> Fidelity:
-        return Fidelity(self._reader.lexicon)
+        return Examples(self._kb, self._reader, self._linker)

@@ -8,6 +8,7 @@ from PIL import Image
 
 from sorites import SoritesError, SoritesWarning
 from sorites.answering.meanings import AnswerNormaliser
+from sorites.answering.mm_reasoner.fixed_examples import fixed_examples
 from sorites.answering.mm_reasoner.folder import TunedFolder
 from sorites.answering.mm_reasoner.knowledge import KbHinter
 from sorites.answering.mm_reasoner.pipeline import MMReasoner
@@ -189,6 +190,19 @@ def test_whole_pipelines_vote(calls, problem):
     assert reply.text == "lemon"
     assert reply.details["candidates"][0]["confidence"] == 0.6667
     assert len({query.text for query, *_ in only("vlm", calls)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("Where is this plane from?", ["firefighters", "candle"]),
+        ("Is this a lecture or a film?", ["firefighters", "candle"]),
+        ("How many legs has it?", ["1", "firefighters"]),
+        ("Is it ripe?", ["no", "firefighters"]),
+    ],
+)
+def test_only_a_count_is_shown_a_count_among_the_first_fixed_examples(question, answers):
+    assert [each.answer for each in fixed_examples(question, boxes=False)[:2]] == answers
 
 
 def test_training_uses_fixed_examples_and_testing_the_nearest_that_give_nothing_away(
