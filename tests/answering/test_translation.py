@@ -113,6 +113,11 @@ def test_samples_that_differ_in_meaning_are_declined(scripted, other):
         ("Tot up what is red or fruit", said(), "leaves out the question's “or”"),
         ("Might we have four red fruits", said("exists"), "leaves out the number 4"),
         ("Tot up the cheap fruit that is red", said(), "leaves out “cheap”"),
+        (
+            "Tot up fruit of a mauve color",
+            said(condition="hasColor some Color"),
+            "leaves out “.*mauve color”",
+        ),
         ("Which fruit is ripest and is red", said("which"), "leaves out “.*ripest”"),
         ("Which fruit has a hard shell and is red", said("which"), "leaves out “has a hard shell”"),
         (
@@ -185,6 +190,7 @@ def test_the_examples_are_like_the_question_and_fit_the_schema(in_kitchen):
     [
         ("Any produce that packs vitamin A?", "Produce, isRichIn value vitaminA"),
         ("Wooden utensils not green in colour", "hasMaterial value wood, Utensil, hasColor value green"),
+        ("Whose edible part is a leaf?", "hasEdiblePart value leaf"),
         ("What from Asia is orange?", "isNativeTo value asia, {orange}, hasColor value orangeColor"),
     ],
 )

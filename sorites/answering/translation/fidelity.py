@@ -47,8 +47,11 @@ class Fidelity:
     def _of_phrases(self) -> Iterator[str]:
         """A phrase in other words than the ontology's needs a name that the rest does not account for."""
         question, phrases = self._question, self._question.phrases
-        valued = {role for role, values in question.values.items() if values}
-        spare = len(self._used - self._implied_by(self._mentioned) - valued - {PRESENT, ex.THING.iri})
+        unspoken = self._used - self._implied_by(self._mentioned) - {*question.values, PRESENT, ex.THING.iri}
+        spare = sum(
+            self._mentioned.isdisjoint(self._lexicon.outline.range(ex.Role(it))[:1]) for it in unspoken
+        )
+        spare += sum(isinstance(it, ex.HasValue) and isinstance(it.value, Literal) for it in self._parts)
         unlinked = [each for each in phrases if each.is_unlinked][spare:]
         bare = [each for each in phrases if each.roles and not (each.mentions or each.unknown)]
         for phrase in (*unlinked, *(each for each in bare if self._used.isdisjoint(each.roles))):
@@ -71,7 +74,9 @@ class Fidelity:
             return
         signs = set(_signs(self._whole, True))
         for mention in mentions if any(each.is_denied for each in mentions) else ():
-            if {is_affirmed for iri, is_affirmed in signs if iri in mention.iris} == {mention.is_denied}:
+            said = {not each.is_denied for each in mentions if each.iris == mention.iris}
+            written = {is_affirmed for iri, is_affirmed in signs if iri in mention.iris}
+            if written and written.isdisjoint(said):
                 yield f"the question {'denies' if mention.is_denied else 'does not deny'} “{mention.words}”"
 
     def _of_numbers(self) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 from typing import NamedTuple
 
 from sorites.answering.translation.wording import (
@@ -47,14 +47,12 @@ class Phrase:
     roles: dict[str, set[str]] = field(default_factory=dict)
     """The properties that it has words of, with those words' roots."""
     unknown: list[str] = field(default_factory=list)
+    is_unlinked: bool = False
+    """Whether what it asks is in words that the ontology lacks."""
 
     @property
     def iris(self) -> list[str]:
         return [iri for mention in self.mentions for iri in mention.iris]
-
-    @property
-    def is_unlinked(self) -> bool:
-        return bool(self.unknown) and not self.mentions
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +108,8 @@ class Linker:
         self._roles = {role.iri: self._roots_of(role.iri) for role in lexicon.roles}
         self._roles |= {iri: {word} for iri, word in _PLACES.items()}
         self._role_roots = set[str]().union(*self._roles.values())
+        spelt = (map(root_of, tokenize(" ".join(self._outline.words(iri)))) for iri in self._roles)
+        self._role_pairs = {it for each in spelt for it in pairwise(each) if self._role_roots.issuperset(it)}
         self._named = defaultdict[Tokens, list[tuple[Tokens, str]]](list)
         for iri in (*lexicon.nouns, *lexicon.names):
             for words in self._spellings(iri):
@@ -138,6 +138,11 @@ class Linker:
         at = 0
         while at < len(words):
             length, iris = self._name_at(words, at)
+            # "Edible part" is of the property `hasEdiblePart`, and not of the class `Edible`.
+            if length == 1 and any(
+                it in self._role_pairs for it in pairwise(map(root_of, words[at : at + 2]))
+            ):
+                iris = ()
             yield _Span(at, at := at + length, iris)
 
     def _phrases(self, words: Tokens, spans: list[_Span]) -> Iterator[Phrase]:
@@ -157,7 +162,7 @@ class Linker:
             is_denied |= word in DENIALS or words[at : at + 2] == ("other", "than")
             bounds = number_at(words, at) or bounds
             if self._is_a_lone_quality(words, at):
-                yield Phrase([word], unknown=[word])
+                yield Phrase([word], unknown=[word], is_unlinked=True)
             elif not (says_nothing(word) or root_of(word) in self._role_roots):
                 phrase.unknown.append(word)
         yield self._finished(phrase)
@@ -167,6 +172,9 @@ class Linker:
         named = {word for each in phrase.mentions for word in each.words.split()}
         roots = {root_of(word) for word in phrase.words if word not in named}
         phrase.roles = {iri: roots & own for iri, own in self._roles.items() if roots & own}
+        # "A cylindrical shape" names the class of shapes, and yet not what it asks.
+        telling = [it for it in phrase.iris if it in self._pictured or it not in self._lexicon.nouns]
+        phrase.is_unlinked = bool(phrase.unknown) and not telling
         return phrase
 
     def _is_noun(self, iris: tuple[str, ...]) -> bool:
