@@ -9,6 +9,7 @@ import pytest
 from sorites import KnowledgeBase
 from sorites.answering.symbolic import SymbolicAnswerer
 from sorites.answering.translation.examples import Examples
+from sorites.answering.translation.fidelity import Fidelity
 from sorites.answering.translation.language import Language
 from sorites.answering.translation.linking import Linker
 from sorites.english.reader import Unreadable
@@ -118,6 +119,11 @@ def test_samples_that_differ_in_meaning_are_declined(scripted, other):
             said(condition="hasColor some Color"),
             "leaves out “.*mauve color”",
         ),
+        (
+            "Tot up the tools next to a fruit",
+            said(subject="Tool", condition="Fruit"),
+            "leaves out “next to a",
+        ),
         ("Which fruit is ripest and is red", said("which"), "leaves out “.*ripest”"),
         ("Which fruit has a hard shell and is red", said("which"), "leaves out “has a hard shell”"),
         (
@@ -191,6 +197,7 @@ def test_the_examples_are_like_the_question_and_fit_the_schema(in_kitchen):
         ("Any produce that packs vitamin A?", "Produce, isRichIn value vitaminA"),
         ("Wooden utensils not green in colour", "hasMaterial value wood, Utensil, hasColor value green"),
         ("Whose edible part is a leaf?", "hasEdiblePart value leaf"),
+        ("Any alliums with over 2 g of protein", "Allium, proteinContent, isRichIn value protein"),
         ("What from Asia is orange?", "isNativeTo value asia, {orange}, hasColor value orangeColor"),
     ],
 )
@@ -220,6 +227,22 @@ def test_a_model_can_write_only_what_the_question_may_mean(in_boxes):
     for right, wrong in (("black", "blue"), ("min", "max"), ("2", "3"), ("Circle", "not Circle")):
         assert not in_boxes.allows(claim, "condition", meant.replace(right, wrong))
     assert not in_boxes.allows(claim, "condition", "hasColor value black and contains min 2 Circle")
+
+
+@pytest.mark.parametrize(
+    ("question", "condition"),
+    [
+        ("Name a fruit whose taste is purely sweet", "hasTaste only {sweet} and hasTaste some owl:Thing"),
+        ("Name a food which comes from a mammal", "comesFrom some Mammal"),
+        ("Name a food with under 50 kcal per 100 g", "calories some xsd:decimal[< 50]"),
+        ("Name a fruit that is free of gluten", "not containsAllergen value gluten"),
+    ],
+)
+def test_a_right_translation_can_be_written_and_is_not_faulted(in_kitchen, question, condition):
+    linked, subject = in_kitchen.linker.link(question), question.split()[2].title()
+    assert in_kitchen.allows(question, "condition", condition, wide=not linked.is_whole)
+    reading = in_kitchen.language(question).read(said("which", subject, condition))
+    assert Fidelity(in_kitchen.reader.lexicon, linked, reading).faults([]) == []
 
 
 def test_a_question_in_other_words_is_offered_every_name(scripted):

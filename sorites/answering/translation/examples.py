@@ -11,7 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from sorites.answering.translation.linking import Linked, Linker
+from sorites.answering.translation.linked import Linked
+from sorites.answering.translation.linking import Linker
 from sorites.english import dictionary as dic
 from sorites.english.lexicon import Lexicon
 from sorites.english.lexicon.nouns import Noun
@@ -111,12 +112,10 @@ def _with_counts(reader: EverydayReader) -> Iterator[Translated]:
     classes = sorted(pictured & lexicon.nouns.keys())
     for role, words in lexicon.roles.items():
         owners, ranges = outline.range(role.inverted()), outline.range(role)
-        if role.inverse or not (words.frames and owners and ranges and {owners[0], ranges[0]} <= pictured):
+        if role.inverse or not (words.frames and owners and ranges and {owners[0], ranges[0]} <= {*classes}):
             continue
-        kind = max(
-            (it for it in classes if ranges[0] in outline.ancestors(it)), key=lambda it: it != ranges[0]
-        )
-        filler, noun = _described(lexicon, kind)
+        narrower = (it for it in classes if it != ranges[0] and ranges[0] in outline.ancestors(it))
+        filler, noun = _described(lexicon, next(narrower, ranges[0]))
         for many, condition in (
             (f"exactly three {noun.plural}", ex.Exactly(role, 3, filler)),
             (f"at least two {noun.plural}", ex.Min(role, 2, filler)),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sorites.answering.translation.linking import Linked, Mention
+from sorites.answering.translation.linked import Linked, Mention
 from sorites.answering.translation.wording import DENIALS, bounds_in, root_of
 from sorites.english.lexicon import Lexicon
 from sorites.english.reader import Reading
@@ -64,7 +64,7 @@ class Fidelity:
                 yield f"the question does not speak of “{self._lexicon.label(iri)}”"
 
     def _of_logic(self) -> Iterator[str]:
-        words, mentions = self._question.words, self._question.mentions
+        words, mentions = self._question.plain, self._question.mentions
         if not self._is_negative:
             if not DENIALS.isdisjoint(words):
                 yield "it leaves out what the question denies"
@@ -82,12 +82,8 @@ class Fidelity:
     def _of_numbers(self) -> Iterator[str]:
         numbers = [it for it in self._reading.how_many if it is not None]
         numbers += [number for part in self._parts for number in _numbers(part)]
-        named = {word for each in self._question.mentions for word in each.words.split()}
-        for fewest, most in bounds_in(self._question.words):
-            if (
-                not _is_among(number := fewest if most is None else most, numbers)
-                and str(number) not in named
-            ):
+        for fewest, most in bounds_in(self._question.plain):
+            if not _is_among(number := fewest if most is None else most, numbers):
                 yield f"it leaves out the number {number}"
         for mention in (each for each in self._question.mentions if each.bounds):
             if not self._counts(mention):

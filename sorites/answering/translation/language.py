@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
-from sorites.answering.translation.linking import Linked
-from sorites.answering.translation.wording import bounds_in, root_of
+from sorites.answering.translation.linked import Linked
+from sorites.answering.translation.wording import root_of
 from sorites.english.reader import Reading
 from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.english.tokens import tokenize
@@ -46,6 +47,10 @@ class Language:
         lexicon, self._pictured = reader.lexicon, reader.sense.pictured
         self._kb, self._outline, self._short = kb, lexicon.outline, kb.names.short
         self._question, self.is_wide = question, wide
+        # As in "is only sweet", or "is rich in a nutrient other than fat". A name is empty in `plain`.
+        self._has_sets = any(
+            word in ("only", "purely", "than") and not after for word, after in pairwise(question.plain)
+        )
         spoken = [*(iri for each in question.mentions for iri in each.iris), *question.values]
         asked, self._names = set(map(root_of, question.words)), dict[Kind, list[str]]()
         for kind in _TITLES:
@@ -107,7 +112,7 @@ class Language:
         return {"type": "object", "properties": fields, "required": [*fields], "additionalProperties": False}
 
     def _atoms(self, topic: str | None) -> list[str]:
-        names, either, things = self._names, self._either, self._things(self.is_wide)
+        names, either, things = self._names, self._either, self._things(self.is_wide or self._has_sets)
         classes = [it for it in names[Kind.CLASS] if self._is_akin(topic, [it])]
         atoms = [either([*classes, ex.THING.iri, *[PRESENT] * self.is_wide])]
         atoms += [rf"\{{{either(things)}(, {either(things)})*\}}"] * bool(things)
@@ -117,8 +122,8 @@ class Language:
         atoms += [f"{either([role])} value {either(values)}" for role, values in listed.items() if values]
         if things and (roles := self._roles(None)):
             atoms.append(f"inverse {either(roles)} value {either(things)}")
-        if things and self.is_wide:
-            atoms.append(f"{either(it for it in listed if not listed[it])} value {either(things)}")
+        if things and (unlisted := [it for it in listed if not listed[it]]):
+            atoms.append(f"{either(unlisted)} value {either(things)}")
         if data := names[Kind.DATA_PROPERTY]:
             atoms.append(
                 rf"{either(data)} (value {_LITERAL}|some xsd:(decimal|integer)\[{_BOUND}(, {_BOUND})?\])"
@@ -188,9 +193,7 @@ class Language:
         """Where a colour or the like is named, `value` is all that its property needs."""
         if self.is_wide or not (self._question.values[role] and self._values(role)):
             return True
-        return (
-            "only" in self._question.words and not bounds_in(self._question.words)
-        ) or self._outline.range(ex.Role(role))[0] in self._names[Kind.CLASS]
+        return self._has_sets or self._outline.range(ex.Role(role))[0] in self._names[Kind.CLASS]
 
     def _values(self, role: str) -> list[str]:
         """Its range's members, such as the colours. Empty if they are many, or things that pictures show."""

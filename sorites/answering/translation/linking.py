@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise, permutations, product
 from typing import NamedTuple
 
+from sorites.answering.translation.linked import Linked, Mention, Phrase
 from sorites.answering.translation.wording import (
     DENIALS,
     JOINTS,
@@ -28,72 +28,6 @@ _LONGEST_NAME = 6
 _PLACES = {LEFT_OF: "left", RIGHT_OF: "right", BEHIND: "behind", IN_FRONT_OF: "front"}
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
-    words: str
-    iris: tuple[str, ...]
-    """All the classes and individuals that these words may name."""
-    is_denied: bool = False
-    bounds: tuple[Bounds, ...] = ()
-    """What a number before it may mean."""
-
-
-@dataclass(slots=True)
-class Phrase:
-    """It ends at "and", "that", a comma and their like, or with the noun for a kind of thing."""
-
-    words: list[str] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
-    roles: dict[str, set[str]] = field(default_factory=dict)
-    """The properties that it has words of, with those words' roots."""
-    unknown: list[str] = field(default_factory=list)
-    is_unlinked: bool = False
-    """Whether what it asks is in words that the ontology lacks."""
-
-    @property
-    def iris(self) -> list[str]:
-        return [iri for mention in self.mentions for iri in mention.iris]
-
-
-@dataclass(frozen=True, slots=True)
-class Linked:
-    words: Tokens
-    kinds: tuple[str, ...]
-    topic: str | None
-    """The class that it plainly asks about."""
-    counts: tuple[Bounds, ...]
-    """What the numbers after its first noun may mean."""
-    phrases: tuple[Phrase, ...]
-    values: dict[str, list[str]]
-    """Each property that may be meant, with the mentioned individuals that it may lead to."""
-    outline: Tokens
-    """Its words with each name blanked, for finding questions of the same build."""
-
-    @property
-    def mentions(self) -> list[Mention]:
-        return [mention for phrase in self.phrases for mention in phrase.mentions]
-
-    @property
-    def may_deny(self) -> bool:
-        """Beyond the "no" of "no box is red", which its kind says."""
-        denials = sum(word in (*DENIALS, "other") for word in self.words)
-        return denials > (self.kinds == ("exactly 0",)) or self._has_unknown_words
-
-    @property
-    def may_say_only(self) -> bool:
-        is_said = not {"only", "just", "all", "each", "every", "other"}.isdisjoint(self.words[2:])
-        return is_said or self._has_unknown_words
-
-    @property
-    def _has_unknown_words(self) -> bool:
-        return any(phrase.unknown for phrase in self.phrases)
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether the names that it speaks of may be all that it needs."""
-        return bool(self.mentions) and not any(each.is_unlinked for each in self.phrases)
-
-
 class _Span(NamedTuple):
     """A name, or one word that is of none."""
 
@@ -110,8 +44,10 @@ class Linker:
         self._role_roots = set[str]().union(*self._roles.values())
         spelt = (map(root_of, tokenize(" ".join(self._outline.words(iri)))) for iri in self._roles)
         self._role_pairs = {it for each in spelt for it in pairwise(each) if self._role_roots.issuperset(it)}
+        described = (role for role, words in lexicon.roles.items() if words.qualities)
+        self._qualities = {it for role in described for it in self._outline.range(role)[:1]}
         self._named = defaultdict[Tokens, list[tuple[Tokens, str]]](list)
-        for iri in (*lexicon.nouns, *lexicon.names):
+        for iri in (*lexicon.nouns, *(it for it in lexicon.names if it not in self._outline.typical)):
             for words in self._spellings(iri):
                 self._named[tuple(map(root_of, words))].append((words, iri))
         self._vocabulary = {word for each in self._named.values() for words, _ in each for word in words}
@@ -122,15 +58,23 @@ class Linker:
         phrases = list(self._phrases(words, spans))
         nouns = (it for it in spans if self._is_noun(it.iris) or words[it.start] in VAGUE_NOUNS)
         first = next(nouns, _Span(len(words), len(words), ()))
+        values = self._values(phrases)
+        if all(values.values()):
+            # With no property to join them, "next to a fruit" would be read as "a fruit".
+            for phrase in list(filter(lambda each: self._is_a_kind(tuple(each.iris)), phrases))[1:]:
+                phrase.is_unlinked |= bool(phrase.unknown)
         # In "what is left of a box", the box is not what is asked about.
         is_topic = self._role_roots.isdisjoint(map(root_of, words[: first.start])) and len(first.iris) == 1
         return Linked(
             words,
-            kinds=tuple(dict.fromkeys(kinds_of(words, first.start, "?" not in question))),
+            plain := tuple(
+                words[at] if not it.iris else "" for it in spans for at in range(it.start, it.stop)
+            ),
+            kinds=tuple(dict.fromkeys(kinds_of(plain, first.start, "?" not in question))),
             topic=first.iris[0] if is_topic and self._is_a_kind(first.iris) else None,
-            counts=tuple(bounds_in(words, first.start if first.start < len(words) else 0)),
+            counts=tuple(bounds_in(plain, first.start if first.start < len(words) else 0)),
             phrases=tuple(phrases),
-            values=self._values(phrases),
+            values=values,
             outline=tuple(self._blank(words, each) for each in spans),
         )
 
@@ -171,10 +115,20 @@ class Linker:
         phrase.mentions = [it for it in phrase.mentions if not self._goes_without_saying(it, phrase)]
         named = {word for each in phrase.mentions for word in each.words.split()}
         roots = {root_of(word) for word in phrase.words if word not in named}
-        phrase.roles = {iri: roots & own for iri, own in self._roles.items() if roots & own}
+        has_number = any(word[:1].isdigit() for word in phrase.words)
+        for iri, own in self._roles.items():
+            # A name may be a property's word too: "a medium spiciness", "5 g of protein".
+            is_measure = has_number and iri in self._outline.data_properties
+            shares = is_measure or any(
+                it in phrase.iris for it in self._outline.range(Role(iri))[:1] if it not in self._pictured
+            )
+            if found := own & (set(map(root_of, phrase.words)) if shares else roots):
+                phrase.roles[iri] = found
+        measures = {iri: len(it) for iri, it in phrase.roles.items() if iri in self._outline.data_properties}
+        for iri in (it for it in measures if measures[it] < max(measures.values())):
+            del phrase.roles[iri]  # They may share a unit.
         # "A cylindrical shape" names the class of shapes, and yet not what it asks.
-        telling = [it for it in phrase.iris if it in self._pictured or it not in self._lexicon.nouns]
-        phrase.is_unlinked = bool(phrase.unknown) and not telling
+        phrase.is_unlinked = bool(phrase.unknown) and self._qualities.issuperset(phrase.iris)
         return phrase
 
     def _is_noun(self, iris: tuple[str, ...]) -> bool:
@@ -193,7 +147,7 @@ class Linker:
 
     def _spellings(self, iri: str) -> Iterator[Tokens]:
         lexicon, own = self._lexicon, " ".join(self._outline.words(iri))
-        for spelling in (lexicon.label(iri), *lexicon.synonyms(iri), own):
+        for spelling in (lexicon.label(iri), lexicon.plural(iri), *lexicon.synonyms(iri), own):
             words = tokenize(spelling)
             yield (words := words[1:] if words[:1] in (("a",), ("the",)) else words)
             # The colour `orangeColor` is plain "orange" too.
@@ -246,7 +200,8 @@ class Linker:
             for role in (role for role, roots in phrase.roles.items() if roots - spent):
                 # "A good source of iron" needs no property of sources, but "a blue top" needs one of tops.
                 fillers = classes & set(phrase.iris) if is_settled else classes
-                if not phrase.mentions or any(self._is_within(it, Role(role)) for it in fillers):
+                is_data = role in self._outline.data_properties
+                if is_data or not phrase.mentions or any(self._is_within(it, Role(role)) for it in fillers):
                     found.setdefault(role, [])
         # A property that joins two sorts of thing may go unsaid, as in "a box with a circle".
         joining = {

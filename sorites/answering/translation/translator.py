@@ -9,7 +9,8 @@ from itertools import count, islice
 from sorites.answering.translation.examples import Examples, Translated
 from sorites.answering.translation.fidelity import Fidelity
 from sorites.answering.translation.language import Language
-from sorites.answering.translation.linking import Linked, Linker
+from sorites.answering.translation.linked import Linked
+from sorites.answering.translation.linking import Linker
 from sorites.english.reader import Reading, Unreadable
 from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.errors import SoritesError

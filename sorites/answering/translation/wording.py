@@ -15,12 +15,15 @@ _GRAMMAR = dic.words_in(
     "every both either other another than only just exactly precisely least most more less fewer also too "
     "well then so if whether when such same one ones i'm it's let's"
 )
-VAGUE_NOUNS = dic.words_in("thing things item items object objects something anything everything nothing")
+VAGUE_NOUNS = dic.words_in(
+    "thing things item items object objects something anything everything nothing "
+    "someone anyone everyone nobody"
+)
 _ASKING = dic.words_in(
     "tell find found identify spot name point look looking see seen show shown know say locate pick select "
     "choose determine count list give want wonder like need happen out up able possible true "
     "picture pictured image photo scene table view visible present displayed depicted available "
-    "option example kind type sort category"
+    "option example kind type sort category classified categorized considered"
 )
 _EMPTY = dic.PREPOSITIONS | dic.MODALS | dic.ARTICLES | DENIALS | JOINTS | _GRAMMAR | _ASKING | VAGUE_NOUNS
 _DIGITS = {word: number for number, word in enumerate(dic.NUMBER_WORDS)} | {"single": 1}
@@ -39,13 +42,15 @@ def says_nothing(word: str) -> bool:
 @cache
 def root_of(word: str) -> str:
     """Crude, but the same for "wood" and "wooden", and for "stirs" and "stirring"."""
-    word = dic.singular_of(word) or word
+    word = dic.singular_of(word) or dic.base_of(word) or word
     return re.sub(r"(?<=\w{3})((?<=(\w))\2)?(ing|ed|en)$|(?<=\w{3})e$", "", word)
 
 
 def number_at(words: Tokens, at: int) -> tuple[Bounds, ...]:
     """What the number here may mean. Nothing if it is none, as in "one of the boxes"."""
     if (number := int(words[at]) if words[at].isdecimal() else _DIGITS.get(words[at])) is None:
+        return ()
+    if words[at - 1 : at] == ("per",):
         return ()
     around = f"{' '.join(words[:at])} # {' '.join(words[at + 1 :])}"
     for pattern, bounds in (
@@ -82,9 +87,11 @@ def kinds_of(words: Tokens, noun_at: int, is_statement: bool) -> Iterator[str]:
     else:
         is_claim = is_statement and (_CLAIM.match(text) or words[0] in _DIGITS)
         yield from () if is_claim or words[0] in ("is", "does") else ("which", "count")
-        if bounds := bounds_in(words, 0, noun_at):
+        # In "older than 30 and a mother", the number does not count mothers.
+        since = max((at for at in range(noun_at) if words[at] in ("a", "with", "that", "who")), default=0)
+        if bounds := bounds_in(words, since, noun_at):
             yield from map(quantifier_of, bounds)
-        elif re.search(r"\b(no|none|nothing|neither|not (\w+ )?any)\b", lead) and words[0] != "if":
+        elif re.search(r"\b(no|none|nothing|nobody|neither|not (\w+ )?any)\b", lead) and words[0] != "if":
             yield "exactly 0"
         else:
             yield from ["all"] * bool(re.match(r"(?!(is )?there).*\b(all|every\w*|each|both|only)\b", text))
