@@ -242,7 +242,53 @@ def test_a_right_translation_can_be_written_and_is_not_faulted(in_kitchen, quest
     linked, subject = in_kitchen.linker.link(question), question.split()[2].title()
     assert in_kitchen.allows(question, "condition", condition, wide=not linked.is_whole)
     reading = in_kitchen.language(question).read(said("which", subject, condition))
-    assert Fidelity(in_kitchen.reader.lexicon, linked, reading).faults([]) == []
+    assert Fidelity(in_kitchen.kb, in_kitchen.reader, linked, reading).faults([]) == []
+
+
+BLUE, BLACK = "hasColor value blue", "hasColor value black"
+
+
+@pytest.mark.parametrize(
+    ("claim", "subject", "right", "wrong"),
+    [
+        (
+            "A blue circle is on a black item.",
+            "Circle",
+            f"{BLUE} and isOn some ({BLACK})",
+            f"{BLACK} and isOn some ({BLUE})",
+        ),
+        (
+            "A box has two blocks with a blue block at the top.",
+            "Box",
+            f"contains exactly 2 Square and hasTop some (Square and {BLUE})",
+            f"hasTop exactly 2 (Square and {BLUE})",
+        ),
+        (
+            "A box has 2 items of blue and black color.",
+            "Box",
+            f"contains exactly 2 ({BLUE} or {BLACK})",
+            f"contains exactly 2 ({BLUE} and {BLACK})",
+        ),
+        (
+            "A circle touches a wall of a box.",
+            "Circle",
+            "touches some Wall and inverse contains some Box",
+            "inverse contains some Box",
+        ),
+        (
+            "A box has a circle above a square.",
+            "Box",
+            "contains some (Circle and isOn some Square)",
+            "contains some Circle and contains some Square",
+        ),
+    ],
+)
+def test_the_things_of_a_claim_are_kept_apart(in_boxes, claim, subject, right, wrong):
+    def faults(condition):
+        reading = in_boxes.language(claim).read(said("exists", subject, condition))
+        return Fidelity(in_boxes.kb, in_boxes.reader, in_boxes.linker.link(claim), reading).faults([])
+
+    assert faults(wrong) and not faults(right)
 
 
 def test_a_question_in_other_words_is_offered_every_name(scripted):

@@ -1,23 +1,30 @@
 """Plain signs that a translation says less, or more, than its question. Samples can agree on such a slip."""
 
 from collections.abc import Iterable, Iterator
+from itertools import combinations, product
 
-from sorites.answering.translation.linked import Linked, Mention
+from sorites.answering.translation.linked import Linked, Mention, Phrase
 from sorites.answering.translation.wording import DENIALS, bounds_in, root_of
-from sorites.english.lexicon import Lexicon
+from sorites.english.grammar import PLACES
 from sorites.english.reader import Reading
+from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.english.tokens import tokenize
+from sorites.kb.knowledge_base import KnowledgeBase
 from sorites.logic import expressions as ex
 from sorites.logic.namespaces import PRESENT
+from sorites.logic.normal_forms import conjuncts
 from sorites.logic.signature import signature
 from sorites.logic.terms import Literal
 
+_HAVING = {"with", "without", "has", "have", "having", "in", "inside", "on"}
+_MOST_THINGS = 5
 _NEGATIVE = ex.Not | ex.Only | ex.Max | ex.Exactly
 
 
 class Fidelity:
-    def __init__(self, lexicon: Lexicon, question: Linked, reading: Reading) -> None:
-        self._lexicon, self._question, self._reading = lexicon, question, reading
+    def __init__(self, kb: KnowledgeBase, reader: EverydayReader, question: Linked, reading: Reading) -> None:
+        self._kb, self._lexicon, self._pictured = kb, reader.lexicon, reader.sense.pictured
+        self._question, self._reading = question, reading
         self._whole = ex.And((reading.subject, reading.condition))
         self._parts, self._used = list(ex.walk(self._whole)), _names(self._whole)
         self._mentioned = {iri for each in question.mentions for iri in each.iris}
@@ -33,6 +40,8 @@ class Fidelity:
             self._of_copies(shown),
             self._of_logic(),
             self._of_numbers(),
+            self._of_nouns(),
+            self._of_clashes(),
         )
         return list(dict.fromkeys(fault for check in checks for fault in check))
 
@@ -53,9 +62,71 @@ class Fidelity:
         )
         spare += sum(isinstance(it, ex.HasValue) and isinstance(it.value, Literal) for it in self._parts)
         unlinked = [each for each in phrases if each.is_unlinked][spare:]
-        bare = [each for each in phrases if each.roles and not (each.mentions or each.unknown)]
-        for phrase in (*unlinked, *(each for each in bare if self._used.isdisjoint(each.roles))):
+        related = [
+            each
+            for each in phrases
+            if not (each.is_unlinked or question.values.keys().isdisjoint(each.roles))
+        ]
+        for phrase in (
+            *unlinked,
+            *(each for each in related if self._used.isdisjoint([*each.roles, *self._roles_for(each)])),
+        ):
             yield f"it leaves out “{' '.join(phrase.words)}”"
+
+    def _roles_for(self, phrase: Phrase) -> list[str]:
+        """Those that lead to its values, unless these only describe a noun."""
+        described = {iri for each in phrase.mentions for it in each.adjectives for iri in it.iris}
+        return [
+            role for role, values in self._question.values.items() if {*phrase.iris} & {*values} - described
+        ]
+
+    def _of_nouns(self) -> Iterator[str]:
+        """Each adjective must stay with its noun, and "a box with a circle" must stay two things."""
+        things, others = list(self._things()), list[list[int]]()
+        in_roles = self._roots_of(it for it in self._used if ex.Role(it) in self._lexicon.roles)
+        phrases, classes = self._question.phrases, self._lexicon.nouns
+        nouns = [(it, phrase) for phrase in phrases for it in phrase.mentions if it.iris[0] in classes]
+        for order, (noun, phrase) in enumerate(nouns):
+            needed = (noun, *noun.adjectives)
+            fits = [at for at, names in enumerate(things) if all(names & {*it.iris} for it in needed)]
+            if noun.adjectives and not (0 in fits if order == 0 and self._question.topic else fits):
+                yield f"it parts “{noun.words}” from “{noun.adjectives[-1].words}”"
+            elif order and root_of(noun.words) not in in_roles and self._is_another(noun, phrase):
+                others.append([at for at in fits if at])
+                if not any(len({*each}) == len(each) for each in product(*others[-_MOST_THINGS:])):
+                    yield f"“{noun.words}” is another thing, and needs a restriction of its own"
+                    return
+
+    def _things(self) -> Iterator[set[str]]:
+        """The names that are said of the thing asked about, and then of each thing that it is related to."""
+        outline = self._lexicon.outline
+        yield self._implied_by(iri for iri, _ in _signs(self._whole, True))
+        for part in self._parts:
+            if isinstance(part, ex.Some | ex.Only | ex.Cardinality):
+                named = (iri for iri, _ in _signs(part.filler, True))
+                yield self._implied_by([*named, *outline.range(part.role)])
+            elif isinstance(part, ex.HasValue) and part.value in self._pictured:
+                yield self._implied_by([str(part.value), *outline.types(str(part.value))])
+
+    def _is_another(self, noun: Mention, phrase: Phrase) -> bool:
+        open_roles = (roots for role, roots in phrase.roles.items() if self._question.values.get(role) == [])
+        is_related = not _HAVING.union(*open_roles).isdisjoint((*noun.lead, *map(root_of, noun.lead)))
+        return is_related and noun.iris[0] in self._pictured
+
+    def _of_clashes(self) -> Iterator[str]:
+        """ "Black and blue items" are some of each, if nothing has two colours."""
+        for part in (it for it in self._parts if isinstance(it, ex.And)):
+            clauses = [it for it in dict.fromkeys(conjuncts(part)) if isinstance(it, ex.HasValue | ex.Only)]
+            clauses = [it for it in clauses if it.role.iri not in self._lexicon.outline.data_properties]
+            for first, second in combinations(clauses, 2):
+                is_pair = (
+                    first.role == second.role and type(first) is type(second) and first.role not in PLACES
+                )
+                if is_pair and (
+                    isinstance(first, ex.Only)
+                    or not self._kb.query(ex.Min(first.role, 2, ex.THING), "derived")
+                ):
+                    yield f"its two clauses with {self._kb.names.short(first.role.iri)} cannot both hold"
 
     def _of_copies(self, shown: Iterable[Reading]) -> Iterator[str]:
         copied = {it for each in shown for it in _names(ex.And((each.subject, each.condition)))}

@@ -14,6 +14,9 @@ class Mention:
     is_denied: bool = False
     bounds: tuple[Bounds, ...] = ()
     """What a number before it may mean."""
+    adjectives: tuple["Mention", ...] = ()
+    lead: Tokens = ()
+    """The words of its phrase that come before it, and after any "is"."""
 
 
 @dataclass(slots=True)

@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise, permutations, product
+from dataclasses import replace
+from itertools import pairwise, permutations, product, takewhile
 from typing import NamedTuple
 
 from sorites.answering.translation.linked import Linked, Mention, Phrase
 from sorites.answering.translation.wording import (
     DENIALS,
     JOINTS,
+    PLACINGS,
     VAGUE_NOUNS,
     Bounds,
     bounds_in,
+    is_determiner,
     kinds_of,
     number_at,
     root_of,
@@ -55,21 +58,21 @@ class Linker:
     def link(self, question: str) -> Linked:
         words = reworded(tokenize(question), self._vocabulary) or ("",)
         spans = list(self._spans(words))
-        phrases = list(self._phrases(words, spans))
+        plain = tuple("" if it.iris else words[at] for it in spans for at in range(it.start, it.stop))
+        phrases = list(self._phrases(words, plain, spans))
         nouns = (it for it in spans if self._is_noun(it.iris) or words[it.start] in VAGUE_NOUNS)
         first = next(nouns, _Span(len(words), len(words), ()))
         values = self._values(phrases)
-        if all(values.values()):
+        for phrase in [each for each in phrases if self._is_a_kind(tuple(each.iris))][1:]:
             # With no property to join them, "next to a fruit" would be read as "a fruit".
-            for phrase in list(filter(lambda each: self._is_a_kind(tuple(each.iris)), phrases))[1:]:
-                phrase.is_unlinked |= bool(phrase.unknown)
+            phrase.is_unlinked |= bool(phrase.unknown) and all(values.values())
+            is_bare = all(iri in self._lexicon.nouns for iri in phrase.iris)
+            phrase.is_unlinked |= is_bare and bool(phrase.roles) and values.keys().isdisjoint(phrase.roles)
         # In "what is left of a box", the box is not what is asked about.
         is_topic = self._role_roots.isdisjoint(map(root_of, words[: first.start])) and len(first.iris) == 1
         return Linked(
             words,
-            plain := tuple(
-                words[at] if not it.iris else "" for it in spans for at in range(it.start, it.stop)
-            ),
+            plain,
             kinds=tuple(dict.fromkeys(kinds_of(plain, first.start, "?" not in question))),
             topic=first.iris[0] if is_topic and self._is_a_kind(first.iris) else None,
             counts=tuple(bounds_in(plain, first.start if first.start < len(words) else 0)),
@@ -89,8 +92,9 @@ class Linker:
                 iris = ()
             yield _Span(at, at := at + length, iris)
 
-    def _phrases(self, words: Tokens, spans: list[_Span]) -> Iterator[Phrase]:
+    def _phrases(self, words: Tokens, plain: Tokens, spans: list[_Span]) -> Iterator[Phrase]:
         phrase, is_denied, is_after_kind, bounds = Phrase(), False, False, tuple[Bounds, ...]()
+        adjectives = tuple[Mention, ...]()
         for at, stop, iris in spans:
             word = words[at]
             if not iris and (word in JOINTS or is_after_kind):
@@ -100,11 +104,15 @@ class Linker:
             phrase.words += words[at:stop]
             is_after_kind = self._is_a_kind(iris)
             if iris:
-                own, bounds = (bounds, ()) if self._is_noun(iris) else ((), bounds)
-                phrase.mentions.append(Mention(" ".join(words[at:stop]), iris, is_denied, own))
+                mention = Mention(" ".join(words[at:stop]), iris, is_denied)
+                if self._is_noun(iris):
+                    lead = takewhile(lambda it: it not in ("is", "are"), reversed(phrase.words[: at - stop]))
+                    mention = replace(mention, bounds=bounds, adjectives=adjectives, lead=tuple(lead))
+                adjectives, bounds = ((), ()) if self._is_noun(iris) else ((*adjectives, mention), bounds)
+                phrase.mentions.append(mention)
                 continue
             is_denied |= word in DENIALS or words[at : at + 2] == ("other", "than")
-            bounds = number_at(words, at) or bounds
+            adjectives, bounds = (), number_at(plain, at) or bounds
             if self._is_a_lone_quality(words, at):
                 yield Phrase([word], unknown=[word], is_unlinked=True)
             elif not (says_nothing(word) or root_of(word) in self._role_roots):
@@ -170,10 +178,13 @@ class Linker:
         """As "cheap" is in "a cheap vegetable": a condition of its own, with no word in the ontology."""
         if root_of(word := words[at]) in self._role_roots:
             return False
-        if says_nothing(word):
+        if says_nothing(word) and word not in PLACINGS:
             return word == "same"
+        if word in PLACINGS:
+            return not (words[at + 1 : at + 2] and (words[at + 1][0].isdigit() or number_at(words, at + 1)))
         is_before_noun = not self._pictured.isdisjoint(self._name_at(words, at + 1)[1])
-        return dic.is_superlative(word) or (is_before_noun and dic.is_adjective(word))
+        is_modifier = dic.is_adjective(word) or (at > 0 and is_determiner(words[at - 1]))
+        return dic.is_superlative(word) or (is_before_noun and is_modifier)
 
     def _goes_without_saying(self, mention: Mention, phrase: Phrase) -> bool:
         """As "colour" does in "green in colour"."""

@@ -91,7 +91,7 @@ class QuestionTranslator:
         if reply.finish is not FinishReason.COMPLETE:
             raise SoritesError(f"the reply was {reply.finish}")
         if reading := language.read(reply.text):
-            slips = Fidelity(self._reader.lexicon, linked, reading).faults(each.reading for each in shown)
+            slips = Fidelity(self._kb, self._reader, linked, reading).faults(each.reading for each in shown)
             if fault := self._reader.objection(reading) or "; ".join(slips):
                 raise SoritesError(fault)
         return reading

@@ -9,6 +9,7 @@ from sorites.english.tokens import Tokens
 
 DENIALS = dic.words_in("not no none neither nor never without non lack lacks lacking fail fails")
 JOINTS = dic.words_in(", and or nor but yet while whereas that which whose who where")
+PLACINGS = dic.words_in("above below beneath under underneath over beside near between outside against")
 _GRAMMAR = dic.words_in(
     "be is are am was were being been has have having had do does did get got i me my we us our you your it "
     "its they them their this these those there here what whatever how many much number some any all each "
@@ -34,6 +35,13 @@ Bounds = tuple[int, int | None]
 """The fewest and the most."""
 
 
+def is_determiner(word: str) -> bool:
+    return (
+        word in (*dic.ARTICLES, "any", "no", "each", "every", "which", "many", "is", "are", *_DIGITS)
+        or word.isdecimal()
+    )
+
+
 def says_nothing(word: str) -> bool:
     """Whether it is grammar, or only a way of asking."""
     return not _EMPTY.isdisjoint((word, dic.singular_of(word))) or not word.isalpha() or word in _DIGITS
@@ -47,7 +55,7 @@ def root_of(word: str) -> str:
 
 
 def number_at(words: Tokens, at: int) -> tuple[Bounds, ...]:
-    """What the number here may mean. Nothing if it is none, as in "one of the boxes"."""
+    """What the number here may mean: nothing in "one of the boxes". The ontology's names are left empty."""
     if (number := int(words[at]) if words[at].isdecimal() else _DIGITS.get(words[at])) is None:
         return ()
     if words[at - 1 : at] == ("per",):
@@ -62,7 +70,8 @@ def number_at(words: Tokens, at: int) -> tuple[Bounds, ...]:
     ):
         if re.search(pattern, around):
             return (bounds,)
-    return () if number == 1 else ((number, number), (number, None))
+    is_pronoun = words[at] == "one" and words[at + 1 : at + 2] != ("",)
+    return () if is_pronoun else ((number, number), (number, None))
 
 
 def quantifier_of(bounds: Bounds) -> str:
