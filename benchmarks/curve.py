@@ -10,10 +10,11 @@ FEWEST = 10
 
 
 def main(out, grade, *named):
-    names, runs = zip(*(each.split("=", 1) for each in named), strict=True)
+    """Chance and the best shortcut are those of the last run."""
     figure = Figure(figsize=(7, 3.4), layout="constrained")
     axes = figure.subplots()
-    for place, (name, result) in enumerate(zip(names, report(*runs, diagnose=0).results, strict=True)):
+    for place, (name, run) in enumerate(each.split("=", 1) for each in named):
+        (result,) = report(run, diagnose=0).results
         cells = {key: it for key, it in result.breakdowns[grade].items() if it.accuracy.n >= FEWEST}
         grades, scores = list(map(int, cells)), [each.accuracy for each in cells.values()]
         errors = [[it.value - it.low for it in scores], [it.high - it.value for it in scores]]
