@@ -6,6 +6,7 @@ It takes them in a seeded order, a few at a time through every variant, and resu
 """
 
 import argparse
+import gc
 import json
 import time
 from pathlib import Path
@@ -48,6 +49,7 @@ def earned(row, reply):
 
 
 def ask(rows, variant, given):
+    gc.collect()  # The last variant's models are in reference cycles, and take gigabytes.
     reasoner = Assembly(
         ReasonerSettings(given.vlm, given.preset, {"variant": variant}),
         ModelSettings(base_url=given.base_url),
@@ -60,6 +62,10 @@ def ask(rows, variant, given):
 
 def best_of(round):
     return round["candidates"][0]["answer"] if round["candidates"] else ""
+
+
+def spaced(text):
+    return f" {' '.join(loosely(text))} "
 
 
 def summarise(rows, logged):
@@ -77,9 +83,9 @@ def summarise(rows, logged):
             f"| {name} |", " | ".join(f"{it.value:.1f} ({it.low:.1f} to {it.high:.1f})" for it in cells), "|"
         )
     # Whether the rationales know the answer, and whether the VLM then takes it.
-    hints = [loosely(" ".join(each["mm-r"][0]["hints"])) for each in logged]
+    hints = [spaced(" ".join(each["mm-r"][0]["hints"])) for each in logged]
     names_it = np.array(
-        [any(loosely(it) in hint for it in row["answers"]) for row, hint in zip(rows, hints, strict=True)]
+        [any(spaced(it) in hint for it in row["answers"]) for row, hint in zip(rows, hints, strict=True)]
     )
     for words, chosen in (("names a right answer", names_it), ("names none", ~names_it)):
         with_hint, without = (
