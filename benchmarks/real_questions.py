@@ -51,7 +51,11 @@ class Lora:
 def outcomes(source, llm=None, base_url=None, log=None, limit=None):
     """`log` keeps each reading, so that a run resumes, and so that meanings can be judged afterwards."""
     answerer = SymbolicAnswerer(
-        source.kb, Sight(), llm=llm, llm_settings=ModelSettings(seed=0, base_url=base_url), embedder=None
+        source.kb,
+        Sight(),
+        llm=llm,
+        llm_settings=ModelSettings(seed=0 if llm else None, base_url=base_url),
+        embedder=None,
     )
     grounder = Grounder(source.kb, None)
     kept = json.loads(log.read_bytes()) if log and log.exists() else {}

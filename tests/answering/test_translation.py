@@ -11,7 +11,7 @@ from sorites.answering.symbolic import SymbolicAnswerer
 from sorites.answering.translation.examples import Examples
 from sorites.answering.translation.fidelity import Fidelity
 from sorites.answering.translation.language import Language
-from sorites.answering.translation.linking import Linker
+from sorites.answering.translation.linking import SchemaLinker
 from sorites.english.reader import Unreadable
 from sorites.models.chat import ChatModel, FinishReason, Message, ModelSettings, Reply
 from sorites.models.specs import load_model
@@ -157,7 +157,7 @@ class Asked:
     def __init__(self, kb):
         grounder = Grounder(kb, None)
         self.kb, self.reader = grounder.kb, grounder.reader
-        self.linker = Linker(self.reader.lexicon, self.reader.sense.pictured)
+        self.linker = SchemaLinker(self.reader.lexicon, self.reader.sense.pictured)
 
     def language(self, question, wide=False):
         return Language(self.kb, self.reader, self.linker.link(question), wide)

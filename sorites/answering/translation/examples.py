@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from sorites.answering.translation.linked import Linked
-from sorites.answering.translation.linking import Linker
+from sorites.answering.translation.linking import SchemaLinker
 from sorites.english import dictionary as dic
 from sorites.english.lexicon import Lexicon
 from sorites.english.lexicon.nouns import Noun
@@ -36,7 +36,7 @@ class Translated(NamedTuple):
 
 
 class Examples:
-    def __init__(self, kb: KnowledgeBase, reader: EverydayReader, linker: Linker) -> None:
+    def __init__(self, kb: KnowledgeBase, reader: EverydayReader, linker: SchemaLinker) -> None:
         found = [*_by_pattern(reader), *_with_counts(reader)]
         # An ontology may be too bare for the generator, and still be worth asking about.
         with suppress(SoritesError), warnings_muted():

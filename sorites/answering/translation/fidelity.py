@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
-from sorites.answering.translation.linked import Linked, Mention, Phrase
+from sorites.answering.translation.linked import Chunk, Linked, NameMention
 from sorites.answering.translation.wording import DENIALS, bounds_in, root_of
 from sorites.english.grammar import PLACES
 from sorites.english.reader import Reading
@@ -73,7 +73,7 @@ class Fidelity:
         ):
             yield f"it leaves out “{' '.join(phrase.words)}”"
 
-    def _roles_for(self, phrase: Phrase) -> list[str]:
+    def _roles_for(self, phrase: Chunk) -> list[str]:
         """Those that lead to its values, unless these only describe a noun."""
         described = {iri for each in phrase.mentions for it in each.adjectives for iri in it.iris}
         return [
@@ -108,7 +108,7 @@ class Fidelity:
             elif isinstance(part, ex.HasValue) and part.value in self._pictured:
                 yield self._implied_by([str(part.value), *outline.types(str(part.value))])
 
-    def _is_another(self, noun: Mention, phrase: Phrase) -> bool:
+    def _is_another(self, noun: NameMention, phrase: Chunk) -> bool:
         open_roles = (roots for role, roots in phrase.roles.items() if self._question.values.get(role) == [])
         is_related = not _HAVING.union(*open_roles).isdisjoint((*noun.lead, *map(root_of, noun.lead)))
         return is_related and noun.iris[0] in self._pictured
@@ -160,7 +160,7 @@ class Fidelity:
             if not self._counts(mention):
                 yield f"it must count “{mention.words}”"
 
-    def _counts(self, mention: Mention) -> bool:
+    def _counts(self, mention: NameMention) -> bool:
         """ "A box with three circles" is not three boxes with a circle."""
         fewest, most = mention.bounds[0]
         number, how_many = fewest if most is None else most, self._reading.how_many

@@ -7,24 +7,24 @@ from sorites.english.tokens import Tokens
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class NameMention:
     words: str
     iris: tuple[str, ...]
     """All the classes and individuals that these words may name."""
     is_denied: bool = False
     bounds: tuple[Bounds, ...] = ()
     """What a number before it may mean."""
-    adjectives: tuple["Mention", ...] = ()
+    adjectives: tuple["NameMention", ...] = ()
     lead: Tokens = ()
     """The words of its phrase that come before it, and after any "is"."""
 
 
 @dataclass(slots=True)
-class Phrase:
+class Chunk:
     """It ends at "and", "that", a comma and their like, or with the noun for a kind of thing."""
 
     words: list[str] = field(default_factory=list)
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[NameMention] = field(default_factory=list)
     roles: dict[str, set[str]] = field(default_factory=dict)
     """The properties that it has words of, with those words' roots."""
     unknown: list[str] = field(default_factory=list)
@@ -46,14 +46,14 @@ class Linked:
     """The class that it plainly asks about."""
     counts: tuple[Bounds, ...]
     """What the numbers after its first noun may mean."""
-    phrases: tuple[Phrase, ...]
+    phrases: tuple[Chunk, ...]
     values: dict[str, list[str]]
     """Each property that may be meant, with the mentioned individuals that it may lead to."""
     outline: Tokens
     """Its words with each name blanked, for finding questions of the same build."""
 
     @property
-    def mentions(self) -> list[Mention]:
+    def mentions(self) -> list[NameMention]:
         return [mention for phrase in self.phrases for mention in phrase.mentions]
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise, permutations, product, takewhile
 from typing import NamedTuple
 
-from sorites.answering.translation.linked import Linked, Mention, Phrase
+from sorites.answering.translation.linked import Chunk, Linked, NameMention
 from sorites.answering.translation.wording import (
     DENIALS,
     JOINTS,
@@ -39,7 +39,7 @@ class _Span(NamedTuple):
     iris: tuple[str, ...]
 
 
-class Linker:
+class SchemaLinker:
     def __init__(self, lexicon: Lexicon, pictured: frozenset[str]) -> None:
         self._lexicon, self._outline, self._pictured = lexicon, lexicon.outline, pictured
         self._roles = {role.iri: self._roots_of(role.iri) for role in lexicon.roles}
@@ -92,19 +92,19 @@ class Linker:
                 iris = ()
             yield _Span(at, at := at + length, iris)
 
-    def _phrases(self, words: Tokens, plain: Tokens, spans: list[_Span]) -> Iterator[Phrase]:
-        phrase, is_denied, is_after_kind, bounds = Phrase(), False, False, tuple[Bounds, ...]()
-        adjectives = tuple[Mention, ...]()
+    def _phrases(self, words: Tokens, plain: Tokens, spans: list[_Span]) -> Iterator[Chunk]:
+        phrase, is_denied, is_after_kind, bounds = Chunk(), False, False, tuple[Bounds, ...]()
+        adjectives = tuple[NameMention, ...]()
         for at, stop, iris in spans:
             word = words[at]
             if not iris and (word in JOINTS or is_after_kind):
                 yield self._finished(phrase)
                 # "Not red or green" denies both.
-                phrase, is_denied, bounds = Phrase(), is_denied and word in ("or", "nor"), ()
+                phrase, is_denied, bounds = Chunk(), is_denied and word in ("or", "nor"), ()
             phrase.words += words[at:stop]
             is_after_kind = self._is_a_kind(iris)
             if iris:
-                mention = Mention(" ".join(words[at:stop]), iris, is_denied)
+                mention = NameMention(" ".join(words[at:stop]), iris, is_denied)
                 if self._is_noun(iris):
                     lead = takewhile(lambda it: it not in ("is", "are"), reversed(phrase.words[: at - stop]))
                     mention = replace(mention, bounds=bounds, adjectives=adjectives, lead=tuple(lead))
@@ -114,12 +114,12 @@ class Linker:
             is_denied |= word in DENIALS or words[at : at + 2] == ("other", "than")
             adjectives, bounds = (), number_at(plain, at) or bounds
             if self._is_a_lone_quality(words, at):
-                yield Phrase([word], unknown=[word], is_unlinked=True)
+                yield Chunk([word], unknown=[word], is_unlinked=True)
             elif not (says_nothing(word) or root_of(word) in self._role_roots):
                 phrase.unknown.append(word)
         yield self._finished(phrase)
 
-    def _finished(self, phrase: Phrase) -> Phrase:
+    def _finished(self, phrase: Chunk) -> Chunk:
         phrase.mentions = [it for it in phrase.mentions if not self._goes_without_saying(it, phrase)]
         named = {word for each in phrase.mentions for word in each.words.split()}
         roots = {root_of(word) for word in phrase.words if word not in named}
@@ -186,7 +186,7 @@ class Linker:
         is_modifier = dic.is_adjective(word) or (at > 0 and is_determiner(words[at - 1]))
         return dic.is_superlative(word) or (is_before_noun and is_modifier)
 
-    def _goes_without_saying(self, mention: Mention, phrase: Phrase) -> bool:
+    def _goes_without_saying(self, mention: NameMention, phrase: Chunk) -> bool:
         """As "colour" does in "green in colour"."""
         values = (it for each in phrase.mentions for it in each.iris if it in self._lexicon.names)
         kinds = {kind for it in values if it not in self._pictured for kind in self._outline.types(it)}
@@ -198,7 +198,7 @@ class Linker:
         iri = span.iris[0]
         return "CLASS" if iri in self._lexicon.nouns else "THING" if iri in self._pictured else "VALUE"
 
-    def _values(self, phrases: list[Phrase]) -> dict[str, list[str]]:
+    def _values(self, phrases: list[Chunk]) -> dict[str, list[str]]:
         found = defaultdict[str, list[str]](list)
         classes = {it for phrase in phrases for it in phrase.iris if it in self._lexicon.nouns}
         for phrase in phrases:
@@ -223,7 +223,7 @@ class Linker:
         narrower = {it for role in joining for it in self._outline.tbox.role_graph.below(role) if it != role}
         return found | {role.iri: found[role.iri] for role in sorted(joining - narrower, key=str)}
 
-    def _roles_to(self, individual: str, phrase: Phrase) -> list[str]:
+    def _roles_to(self, individual: str, phrase: Chunk) -> list[str]:
         fitting = [it for it in self._roles if individual in self._outline.values(Role(it))]
         fitting = [
             it for it in fitting if self._pictured.issuperset(self._outline.range(Role(it).inverted())[:1])

@@ -10,7 +10,7 @@ from sorites.answering.translation.examples import Examples, Translated
 from sorites.answering.translation.fidelity import Fidelity
 from sorites.answering.translation.language import Language
 from sorites.answering.translation.linked import Linked
-from sorites.answering.translation.linking import Linker
+from sorites.answering.translation.linking import SchemaLinker
 from sorites.english.reader import Reading, Unreadable
 from sorites.english.reader.everyday.reader import EverydayReader
 from sorites.errors import SoritesError
@@ -114,8 +114,8 @@ class QuestionTranslator:
         return [*messages, Message("user", "\n".join(lines), reply_schema=language.schema())]
 
     @cached_property
-    def _linker(self) -> Linker:
-        return Linker(self._reader.lexicon, self._reader.sense.pictured)
+    def _linker(self) -> SchemaLinker:
+        return SchemaLinker(self._reader.lexicon, self._reader.sense.pictured)
 
     @cached_property
     def _examples(self) -> Examples:
