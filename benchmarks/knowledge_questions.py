@@ -38,6 +38,10 @@ LOOKED_AT = 24
 """The first so many were read while the prompt was developed, and are left out."""
 
 
+def answers_to(row):
+    return row.get("raw_answers") or row["answers"]
+
+
 def earned(row, reply):
     """By the metric of the question's own dataset. OK-VQA's references are taken before stemming."""
     if not isinstance(phrase := read_phrase(reply), str):
@@ -45,7 +49,7 @@ def earned(row, reply):
     if row["dataset"] == "fvqa":
         return float(loosely(phrase) == loosely(row["answers"][0]))
     metric = aokvqa_direct_accuracy if row["dataset"].startswith("aokvqa") else vqa_accuracy
-    return metric(phrase, row.get("raw_answers") or row["answers"])
+    return metric(phrase, answers_to(row))
 
 
 def ask(rows, variant, given):
@@ -85,7 +89,7 @@ def summarise(rows, logged):
     # Whether the rationales know the answer, and whether the VLM then takes it.
     hints = [spaced(" ".join(each["mm-r"][0]["hints"])) for each in logged]
     names_it = np.array(
-        [any(spaced(it) in hint for it in row["answers"]) for row, hint in zip(rows, hints, strict=True)]
+        [any(spaced(it) in hint for it in answers_to(row)) for row, hint in zip(rows, hints, strict=True)]
     )
     for words, chosen in (("names a right answer", names_it), ("names none", ~names_it)):
         with_hint, without = (
