@@ -28,9 +28,6 @@ class Fidelity:
         self._whole = ex.And((reading.subject, reading.condition))
         self._parts, self._used = list(ex.walk(self._whole)), _names(self._whole)
         self._mentioned = {iri for each in question.mentions for iri in each.iris}
-        self._is_negative = reading.how_many[1] is not None or any(
-            isinstance(it, _NEGATIVE) for it in self._parts
-        )
 
     def faults(self, shown: Iterable[Reading]) -> list[str]:
         """`shown` are the examples in the prompt."""
@@ -136,7 +133,7 @@ class Fidelity:
 
     def _of_logic(self) -> Iterator[str]:
         words, mentions = self._question.plain, self._question.mentions
-        if not self._is_negative:
+        if self._reading.how_many[1] is None and not any(isinstance(it, _NEGATIVE) for it in self._parts):
             if not DENIALS.isdisjoint(words):
                 yield "it leaves out what the question denies"
             if "or" in words and not any(isinstance(it, ex.Or | ex.OneOf | ex.Min) for it in self._parts):

@@ -178,10 +178,10 @@ class SchemaLinker:
         """As "cheap" is in "a cheap vegetable": a condition of its own, with no word in the ontology."""
         if root_of(word := words[at]) in self._role_roots:
             return False
-        if says_nothing(word) and word not in PLACINGS:
-            return word == "same"
         if word in PLACINGS:
             return not (words[at + 1 : at + 2] and (words[at + 1][0].isdigit() or number_at(words, at + 1)))
+        if says_nothing(word):
+            return word == "same"
         is_before_noun = not self._pictured.isdisjoint(self._name_at(words, at + 1)[1])
         is_modifier = dic.is_adjective(word) or (at > 0 and is_determiner(words[at - 1]))
         return dic.is_superlative(word) or (is_before_noun and is_modifier)

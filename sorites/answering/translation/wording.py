@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from sorites.english import dictionary as dic
+from sorites.english.reader import quantifier_of
 from sorites.english.tokens import Tokens
 
 DENIALS = dic.words_in("not no none neither nor never without non lack lacks lacking fail fails")
@@ -72,13 +73,6 @@ def number_at(words: Tokens, at: int) -> tuple[Bounds, ...]:
             return (bounds,)
     is_pronoun = words[at] == "one" and words[at + 1 : at + 2] != ("",)
     return () if is_pronoun else ((number, number), (number, None))
-
-
-def quantifier_of(bounds: Bounds) -> str:
-    fewest, most = bounds
-    if most is None:
-        return "exists" if fewest == 1 else f"at least {fewest}"
-    return f"{'exactly' if fewest == most else 'at most'} {most}"
 
 
 def bounds_in(words: Tokens, start: int = 0, stop: int | None = None) -> list[Bounds]:

@@ -45,14 +45,18 @@ class Reading:
 
     @property
     def quantifier(self) -> str:
-        """Its kind or, where it asks for more than one match or for few, "at least 2" and the like."""
-        fewest, most = self.how_many
-        if most is None:
-            return self.kind if fewest == 1 else f"at least {fewest}"
-        return f"{'exactly' if fewest == most else 'at most'} {most}"
+        return quantifier_of(self.how_many, self.kind)
 
     def __str__(self) -> str:
         return f"{self.quantifier} [{manchester(self.subject)}]: {manchester(self.condition)}"
+
+
+def quantifier_of(how_many: tuple[int, int | None], kind: str = "exists") -> str:
+    """The kind or, for more than one match or for few, "at least 2" and the like."""
+    fewest, most = how_many
+    if most is None:
+        return kind if fewest == 1 else f"at least {fewest}"
+    return f"{'exactly' if fewest == most else 'at most'} {most}"
 
 
 class Verdict(Enum):
